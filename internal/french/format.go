@@ -1,0 +1,107 @@
+package french
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+const (
+	minus          = "−"
+	thousands      = "\u202f"
+	scientificFrom = 1e7
+)
+
+var (
+	superscripts = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+	frenchSigns  = strings.NewReplacer("-", minus, ".", ",")
+)
+
+// Format writes v for display: 1 234,568. Only an exact zero is written 0: a value that would round
+// to it takes scientific form (8,5 × 10⁻¹⁸), as does a very large one. NaN and infinities become words.
+func Format(v float64, decimals int) string { return format(v, decimals, false) }
+
+// Short is Format without trailing zeros, for numbers that a reader typed or that label an axis.
+func Short(v float64, decimals int) string { return format(v, decimals, true) }
+
+// Int writes a whole number with its thousands apart.
+func Int(n int) string { return digits(strconv.Itoa(n), false) }
+
+func format(v float64, decimals int, short bool) string {
+	size := math.Abs(v)
+	switch {
+	case math.IsNaN(v):
+		return "indéfini"
+	case math.IsInf(v, 0):
+		return "trop grand"
+	case v == 0:
+		return "0"
+	case size >= scientificFrom:
+		return scientific(v, decimals, short)
+	}
+	fixed := strconv.FormatFloat(v, 'f', decimals, 64)
+	if strings.Trim(fixed, "-0.") == "" {
+		return scientific(v, max(1, decimals-2), short)
+	}
+	return digits(fixed, short)
+}
+
+func scientific(v float64, decimals int, short bool) string {
+	mantissa, exponent := splitExponent(strconv.FormatFloat(v, 'e', decimals, 64))
+	power := "10" + superscripts.Replace(exponent)
+	mantissa = digits(mantissa, short)
+	if mantissa == "1" || mantissa == minus+"1" {
+		return strings.TrimSuffix(mantissa, "1") + power
+	}
+	return mantissa + thousands + "×" + thousands + power
+}
+
+// splitExponent cuts "1.5e+07" into "1.5" and "7".
+func splitExponent(text string) (mantissa, exponent string) {
+	mantissa, exponent, _ = strings.Cut(text, "e")
+	power, _ := strconv.Atoi(exponent)
+	return mantissa, strconv.Itoa(power)
+}
+
+// digits turns "-1234.50" into "−1 234,50".
+func digits(plain string, short bool) string {
+	var b strings.Builder
+	b.Grow(len(plain) + 2)
+	plain, negative := strings.CutPrefix(plain, "-")
+	if negative {
+		b.WriteString(minus)
+	}
+	whole, fraction, _ := strings.Cut(plain, ".")
+	for at := range len(whole) {
+		if at > 0 && (len(whole)-at)%3 == 0 {
+			b.WriteString(thousands)
+		}
+		b.WriteByte(whole[at])
+	}
+	if short {
+		fraction = strings.TrimRight(fraction, "0")
+	}
+	if fraction != "" {
+		b.WriteByte(',')
+		b.WriteString(fraction)
+	}
+	return b.String()
+}
+
+// ForLink writes v in the fewest digits that Parse reads back exactly, with nothing to escape.
+func ForLink(v float64) string {
+	if size := math.Abs(v); size == 0 || (size >= 1e-5 && size < 1e7) {
+		return strconv.FormatFloat(v+0, 'f', -1, 64)
+	}
+	mantissa, exponent := splitExponent(strconv.FormatFloat(v, 'e', -1, 64))
+	return mantissa + "e" + exponent
+}
+
+// ForField gives the French signs to a number written for a link.
+func ForField(text string) string { return frenchSigns.Replace(text) }
+
+// Round rounds v to the given number of decimals.
+func Round(v float64, decimals int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'f', decimals, 64), 64)
+	return rounded
+}

@@ -1,0 +1,57 @@
+package french
+
+import (
+	"html"
+	"regexp"
+	"strings"
+)
+
+var (
+	typography = strings.NewReplacer(
+		"'", "’",
+		" :", "\u00a0:", " ;", "\u202f;", " ?", "\u202f?", " !", "\u202f!", " %", "\u202f%",
+		"« ", "«\u00a0", " »", "\u00a0»",
+	)
+	exponent = regexp.MustCompile(`[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+`)
+	baseline = strings.NewReplacer("⁻", minus, "⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
+)
+
+// Typeset curls apostrophes, and turns the spaces that French sets around punctuation into no-break ones.
+func Typeset(text string) string { return typography.Replace(text) }
+
+// HTML escapes text, and raises the exponents that Format wrote.
+func HTML(text string) string { return RaiseExponents(html.EscapeString(text), "<sup>", "</sup>") }
+
+// RaiseExponents rewrites the exponents that Format wrote as ordinary digits between two tags:
+// the page's fonts lack most superscript characters.
+func RaiseExponents(text, openTag, closeTag string) string {
+	if !IsScientific(text) {
+		return text
+	}
+	return exponent.ReplaceAllStringFunc(text, func(raised string) string {
+		return openTag + baseline.Replace(raised) + closeTag
+	})
+}
+
+// List joins words as in a sentence: « 1, 2 et 3 ».
+func List(words []string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " et " + words[last]
+}
+
+// Count writes n and its noun, which takes an s from 2 on.
+func Count(n int, noun string) string {
+	if n >= 2 {
+		noun += "s"
+	}
+	return Int(n) + "\u00a0" + noun
+}
+
+// IsScientific reports whether a text from Format holds a power of ten.
+func IsScientific(text string) bool {
+	// Every superscript starts with one of these bytes, and looking for them is much faster than the pattern.
+	return (strings.Contains(text, "10\xe2\x81") || strings.Contains(text, "10\xc2")) && exponent.MatchString(text)
+}

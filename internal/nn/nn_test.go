@@ -1,0 +1,130 @@
+package nn_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"retroprop/internal/nn"
+)
+
+func near(t *testing.T, what string, got, want []float64, tolerance float64) {
+	t.Helper()
+	if !floats.EqualApprox(got, want, tolerance) {
+		t.Errorf("%s = %v, want %v", what, got, want)
+	}
+}
+
+func normals(rng *rand.Rand, n int) []float64 {
+	values := make([]float64, n)
+	for at := range values {
+		values[at] = rng.NormFloat64()
+	}
+	return values
+}
+
+func handLogits() []float64 { return []float64{0, math.Ln2, math.Log(5)} }
+
+func TestHandComputableExample(t *testing.T) {
+	out := nn.NewOutput(handLogits(), nn.OneHot(1, 3))
+	near(t, "ŷ", out.YHat, []float64{1. / 8, 1. / 4, 5. / 8}, 1e-15)
+	near(t, "δ", out.Delta, []float64{1. / 8, -3. / 4, 5. / 8}, 1e-15)
+
+	jacobian := nn.Jacobian(out.YHat)
+	jacobian.Scale(64, jacobian)
+	near(t, "64 J", jacobian.RawMatrix().Data, []float64{7, -2, -5, -2, 12, -10, -5, -10, 15}, 1e-14)
+
+	moved := floats.SubTo(make([]float64, 3), out.S, out.Delta)
+	near(t, "loss after a step", []float64{nn.NewOutput(moved, out.Target).Loss}, []float64{0.610054}, 1e-6)
+}
+
+func TestTheLongWayRoundGivesDelta(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 200 {
+		k := 2 + rng.IntN(9)
+		target := nn.OneHot(rng.IntN(k), k)
+		if rng.IntN(2) == 0 {
+			target = nn.NewOutput(normals(rng, k), target).YHat
+		}
+		out := nn.NewOutput(normals(rng, k), target)
+		var product mat.Dense
+		product.Mul(mat.NewDense(1, k, nn.LossGradient(out.YHat, target)), nn.Jacobian(out.YHat))
+		near(t, "∇ŷℓ J", product.RawRowView(0), out.Delta, 1e-13)
+	}
+}
+
+func TestGradientsMatchFiniteDifferences(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	for draw := range 120 {
+		shape := nn.Shape{D: 1 + rng.IntN(6), L: rng.IntN(9), K: 2 + rng.IntN(9)}
+		net := nn.NewNetwork(shape, nn.Activations()[draw%3])
+		copy(net.Flat, normals(rng, shape.Size()))
+		classes := make([]int, 1+rng.IntN(8))
+		for i := range classes {
+			classes[i] = rng.IntN(shape.K)
+		}
+		batch := nn.NewBatch(mat.NewDense(len(classes), shape.D, normals(rng, len(classes)*shape.D)), classes, shape.K)
+
+		probe := net.Clone()
+		want := fd.Gradient(nil, func(flat []float64) float64 {
+			copy(probe.Flat, flat)
+			return nn.Backprop(probe, batch).Loss
+		}, net.Flat, &fd.Settings{Formula: fd.Central})
+		near(t, "∇𝓛", nn.Backprop(net, batch).Grad.Flat, want, 1e-7)
+	}
+}
+
+func TestMaximumIsTakenRowByRow(t *testing.T) {
+	net := nn.NewNetwork(nn.Shape{D: 1, K: 2}, nn.Sigmoid)
+	net.Output.Set([]float64{1, 1}, []float64{0, 1})
+	pass := nn.Backprop(net, nn.NewBatch(mat.NewDense(2, 1, []float64{0, 2000}), []int{0, 0}, 2))
+	near(t, "Ŷ", pass.YHat.RawMatrix().Data, []float64{0.268941, 0.731059, 0.268941, 0.731059}, 1e-6)
+}
+
+func TestGradientIsAMeanNotASum(t *testing.T) {
+	net := nn.NewNetwork(nn.Shape{D: 2, K: 3}, nn.Sigmoid)
+	copy(net.Output.B, handLogits())
+	pass := nn.Backprop(net, nn.NewBatch(mat.NewDense(3, 2, []float64{1, 2, 1, 2, 1, 2}), []int{1, 1, 1}, 3))
+	want := []float64{.125, -.75, .625, .25, -1.5, 1.25}
+	near(t, "∇W", pass.Grad.Output.W.RawMatrix().Data, want, 1e-15)
+	near(t, "hᵀδ", nn.ExampleGradient(pass.H.RawRowView(0), pass.Delta.RawRowView(0)).RawMatrix().Data, want, 1e-15)
+}
+
+func TestSaturatedActivationsHaveSlopeZero(t *testing.T) {
+	for u, want := range map[float64]float64{800: 1, -800: 0} {
+		if h, slope := nn.Sigmoid.Eval(u); h != want || slope != 0 {
+			t.Errorf("σ(%v) = %v with slope %v", u, h, slope)
+		}
+	}
+}
+
+func oneExample() nn.Batch { return nn.NewBatch(mat.NewDense(1, 2, []float64{1, 2}), []int{0}, 2) }
+
+func TestHiddenErrorUsesTheWeightsBeforeTheStep(t *testing.T) {
+	net := nn.NewNetwork(nn.Shape{D: 2, L: 2, K: 2}, nn.Sigmoid)
+	net.Output.Set([]float64{1, -1, -1, 1}, nil)
+	after := nn.Descend(net, oneExample(), 1, 1, (*nn.Pass).Backward).Final
+	near(t, "bʰ = −δʰ", after.Hidden.B, []float64{0.25, -0.25}, 1e-15)
+}
+
+func TestZeroStartMakesTwinsNotFrozenUnits(t *testing.T) {
+	net := nn.NewNetwork(nn.Shape{D: 2, L: 2, K: 2}, nn.Sigmoid)
+	near(t, "first δʰ", nn.Backprop(net, oneExample()).DeltaH.RawRowView(0), []float64{0, 0}, 0)
+	after := nn.Descend(net, oneExample(), 1, 1, (*nn.Pass).Backward).Final
+	near(t, "second δʰ", nn.Backprop(after, oneExample()).DeltaH.RawRowView(0), []float64{-0.022803, -0.022803}, 1e-6)
+}
+
+func TestDivergenceWithoutOverflow(t *testing.T) {
+	net := nn.NewNetwork(nn.Shape{D: 1, K: 2}, nn.Sigmoid)
+	batch := nn.NewBatch(mat.NewDense(3, 1, []float64{1, 1, 1}), []int{0, 0, 1}, 2)
+	if d := nn.Descend(net, batch, 100, 20, (*nn.Pass).Backward); !d.Diverged() || d.Overflowed {
+		t.Errorf("η = 100: diverged %v, overflowed %v", d.Diverged(), d.Overflowed)
+	}
+	if nn.Descend(net, batch, 1, 20, (*nn.Pass).Backward).Diverged() {
+		t.Error("η = 1 is reported as diverging")
+	}
+}

@@ -1,0 +1,108 @@
+// Package nn is the mathematics of the course: softmax, cross-entropy, and the forward and
+// backward passes of a network with at most one hidden layer.
+//
+// One example is one row. Classes count from 0 here, and from 1 everywhere a reader sees them.
+// Functions panic when shapes disagree: callers check what comes from outside.
+package nn
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Softmax stores ŷ_k = exp(s_k) / Σ exp(s_k′) in yHat, and returns the cross-entropy −Σ y*_k ln ŷ_k.
+//
+// With m the largest logit and z = s − s_m, no exponential overflows, and
+//
+//	−ln ŷ_k = ln(1 + Σ_{k′≠m} exp z_k′) − z_k
+//
+// stays exact when ŷ_k itself rounds to 0 or 1.
+func Softmax(yHat, s, target []float64) (loss float64) {
+	m := floats.MaxIdx(s)
+	var others float64
+	for k := range s {
+		if k != m {
+			yHat[k] = math.Exp(s[k] - s[m])
+			others += yHat[k]
+		}
+	}
+	yHat[m] = 1
+
+	logSum := math.Log1p(others)
+	for k := range s {
+		yHat[k] /= 1 + others
+		if target[k] != 0 {
+			loss += target[k] * (logSum - (s[k] - s[m]))
+		}
+	}
+	return loss
+}
+
+// OutputError stores δ = ∂ℓ/∂s = ŷ − y* in delta.
+func OutputError(delta, yHat, target []float64) {
+	for k := range yHat {
+		if target[k] == 1 {
+			delta[k] = -complement(yHat, k)
+		} else {
+			delta[k] = yHat[k] - target[k]
+		}
+	}
+}
+
+// LossGradient returns ∇_ŷ ℓ = −y*/ŷ. An entry is −Inf where ŷ is too small to be inverted.
+func LossGradient(yHat, target []float64) []float64 {
+	gradient := make([]float64, len(yHat))
+	for k := range yHat {
+		if target[k] != 0 {
+			gradient[k] = -target[k] / yHat[k]
+		}
+	}
+	return gradient
+}
+
+// Jacobian returns the K×K matrix J_pq = ∂ŷ_p/∂s_q = ŷ_p (𝟙[p = q] − ŷ_q).
+func Jacobian(yHat []float64) *mat.Dense {
+	jacobian := mat.NewDense(len(yHat), len(yHat), nil)
+	jacobian.Apply(func(p, q int, _ float64) float64 {
+		if p == q {
+			return yHat[p] * complement(yHat, p)
+		}
+		return -yHat[p] * yHat[q]
+	}, jacobian)
+	return jacobian
+}
+
+// complement returns 1 − ŷ_k as the sum of the other probabilities, which stays exact near ŷ_k = 1.
+func complement(yHat []float64, k int) float64 {
+	return floats.Sum(yHat[:k]) + floats.Sum(yHat[k+1:])
+}
+
+// OneHot returns the target y* of a class among size.
+func OneHot(class, size int) []float64 {
+	target := make([]float64, size)
+	target[class] = 1
+	return target
+}
+
+// IsDistribution reports whether target is non-negative and sums to 1, as δ = ŷ − y* requires.
+// The tolerance lets through targets that were stored as float32.
+func IsDistribution(target []float64) bool {
+	return floats.Min(target) >= 0 && math.Abs(floats.Sum(target)-1) <= 1e-6
+}
+
+// Output is what follows from the logits and the target of one example.
+type Output struct {
+	S, Target   []float64
+	YHat, Delta []float64
+	Loss        float64
+}
+
+// NewOutput computes the probabilities, the loss and the error of one example.
+func NewOutput(s, target []float64) Output {
+	out := Output{S: s, Target: target, YHat: make([]float64, len(s)), Delta: make([]float64, len(s))}
+	out.Loss = Softmax(out.YHat, s, target)
+	OutputError(out.Delta, out.YHat, target)
+	return out
+}

@@ -1,0 +1,152 @@
+// Package tex typesets formulas as HTML with MathML, by running KaTeX inside the program.
+//
+// KaTeX takes milliseconds, so each source is typeset once and remembered. Live numbers go into
+// slots of the remembered result. Sources come from the lessons and the code, never from a
+// request, which also bounds the memory used.
+package tex
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"html"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"modernc.org/quickjs"
+
+	"retroprop/internal/french"
+)
+
+//go:embed katex/katex.min.js
+var katex string
+
+const driver = `
+const macros = %s;
+function typeset(source) {
+	return katex.renderToString(source, {
+		macros: {...macros}, strict: false, trust: context => context.command === "\\htmlClass",
+	});
+}`
+
+// Slot marks, in a source, the place of a text that is given when the formula is written.
+const Slot = "#"
+
+var (
+	slotToken = regexp.MustCompile(`@(\d+)@`)
+	// The annotation repeats the source, and the rest says nothing to a browser: updates are lighter without them.
+	padding = regexp.MustCompile(`(?s)<annotation.*</annotation>|</?semantics>| xmlns="http://www.w3.org/1998/Math/MathML"`)
+)
+
+// A Typesetter is safe for concurrent use. Its zero value is ready; the engine starts on first use.
+type Typesetter struct {
+	formulas sync.Map // source → *Formula
+
+	mu     sync.Mutex
+	engine *quickjs.VM
+}
+
+// A Formula is typeset HTML with holes for its slots.
+type Formula struct {
+	parts []part
+	tail  string
+}
+
+type part struct {
+	before   string
+	slot     int
+	inMathML bool
+}
+
+// Typeset returns the formula for a TeX source.
+func (t *Typesetter) Typeset(source string) (*Formula, error) {
+	if known, ok := t.formulas.Load(source); ok {
+		return known.(*Formula), nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if known, ok := t.formulas.Load(source); ok {
+		return known.(*Formula), nil
+	}
+
+	markup, err := t.run(withTokens(source))
+	if err != nil {
+		return nil, fmt.Errorf("typeset %q: %w", source, err)
+	}
+	formula := cutAtTokens(padding.ReplaceAllString(markup, ""))
+	t.formulas.Store(source, formula)
+	return formula, nil
+}
+
+func (t *Typesetter) run(source string) (string, error) {
+	if t.engine == nil {
+		engine, err := startEngine()
+		if err != nil {
+			return "", err
+		}
+		t.engine = engine
+	}
+	result, err := t.engine.Call("typeset", source)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprint(result), nil
+}
+
+func startEngine() (*quickjs.VM, error) {
+	definitions, err := json.Marshal(macros())
+	if err != nil {
+		return nil, err
+	}
+	engine, err := quickjs.NewVM()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := engine.Eval(katex+";"+fmt.Sprintf(driver, definitions), quickjs.EvalGlobal); err != nil {
+		return nil, err
+	}
+	return engine, nil
+}
+
+func withTokens(source string) string {
+	for slot := range strings.Count(source, Slot) {
+		source = strings.Replace(source, Slot, `{\text{@`+strconv.Itoa(slot)+`@}}`, 1)
+	}
+	return source
+}
+
+func cutAtTokens(markup string) *Formula {
+	var formula Formula
+	endOfMathML, from := strings.Index(markup, "</math>"), 0
+	for _, match := range slotToken.FindAllStringSubmatchIndex(markup, -1) {
+		slot, _ := strconv.Atoi(markup[match[2]:match[3]])
+		formula.parts = append(formula.parts, part{markup[from:match[0]], slot, match[0] < endOfMathML})
+		from = match[1]
+	}
+	formula.tail = markup[from:]
+	return &formula
+}
+
+// Write writes the formula with its slots filled. Their texts are escaped.
+func (f *Formula) Write(w io.Writer, slots []string) error {
+	for _, p := range f.parts {
+		if p.slot >= len(slots) {
+			return fmt.Errorf("formula has no text for slot %d", p.slot+1)
+		}
+		escape := french.HTML
+		if p.inMathML {
+			escape = html.EscapeString
+		}
+		if _, err := io.WriteString(w, p.before); err != nil {
+			return err
+		}
+		if _, err := io.WriteString(w, escape(slots[p.slot])); err != nil {
+			return err
+		}
+	}
+	_, err := io.WriteString(w, f.tail)
+	return err
+}

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Copies the third-party browser files pinned in package.json into the tree, with their licences.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+npm ci --loglevel=error
+
+out=static/third-party
+rm -rf "$out" internal/tex/katex
+mkdir -p "$out"/{katex/fonts,idiomorph,inter,source-serif-4} internal/tex/katex
+
+# KaTeX runs on the server: browsers get only its style sheet and fonts.
+cp node_modules/katex/{dist/katex.min.js,LICENSE} internal/tex/katex/
+cp node_modules/katex/LICENSE "$out/katex/"
+cp node_modules/katex/dist/fonts/*.woff2 "$out/katex/fonts/"
+# Every current browser reads WOFF2, so the older formats are left out.
+sed -E 's/,url\(fonts\/[^)]*\.(woff|ttf)\) format\("[a-z]*"\)//g' \
+  node_modules/katex/dist/katex.min.css >"$out/katex/katex.min.css"
+
+cp node_modules/idiomorph/{dist/idiomorph.min.js,LICENSE} "$out/idiomorph/"
+
+for font in inter source-serif-4; do
+  from=node_modules/@fontsource-variable/$font
+  cp "$from/LICENSE" "$from/files/$font"-{latin,greek}-wght-normal.woff2 "$out/$font/"
+done
+cp node_modules/@fontsource-variable/source-serif-4/files/source-serif-4-latin-wght-italic.woff2 "$out/source-serif-4/"
