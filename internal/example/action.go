@@ -1,0 +1,171 @@
+package example
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"retroprop/internal/french"
+	"retroprop/internal/nn"
+)
+
+// ActionKey is the query key of an action: a change that the server makes to the other keys before
+// it shows the page. An action is « verb:argument », or assignments such as « j=2,k=1 ».
+const ActionKey = "do"
+
+// A Kind is one of the two examples.
+type Kind string
+
+// The two examples.
+const (
+	LogitsExample  Kind = "logits"
+	NetworkExample Kind = "network"
+)
+
+func (k Kind) keys() []string {
+	switch k {
+	case LogitsExample:
+		return []string{"s", "c", "y", "sk", "p", "q"}
+	case NetworkExample:
+		return []string{"N", "D", "L", "K", "hidden", "activation", "X", "classes", "Wh", "bh", "W", "b", "W0", "i", "d", "j", "k"}
+	}
+	return nil
+}
+
+// The actions that take no argument.
+const (
+	Normalize   = "normalize" // makes the soft target sum to 1
+	KeepTrained = "keep"      // replaces the weights by those that the descent reaches
+	Repair      = "repair"    // replaces each invalid field by the value that the figures use
+)
+
+// More is the action that increases a size, or adds a logit.
+func More(key string) string { return "more:" + key }
+
+// Fewer is the action that decreases a size, or removes a logit.
+func Fewer(key string) string { return "fewer:" + key }
+
+// Reset is the action that restores an example and the settings that go with it.
+func Reset(kind Kind) string { return "reset:" + string(kind) }
+
+// Draw is the action that fills an example at random, keeping its sizes.
+func Draw(kind Kind) string { return "draw:" + string(kind) }
+
+// OpenLogits is the action that makes a network example, counted from 0, the logits example.
+func OpenLogits(i int) string { return "open:" + strconv.Itoa(i+1) }
+
+// Apply returns the query after an action. An unknown action changes nothing.
+// Actions work on the texts of the query, so the fields they leave alone stay as typed.
+func Apply(query url.Values, action string) url.Values {
+	query = maps.Clone(query)
+	verb, argument, _ := strings.Cut(action, ":")
+	switch verb {
+	case "more":
+		resize(query, argument, +1)
+	case "fewer":
+		resize(query, argument, -1)
+	case "reset":
+		forget(query, Kind(argument).keys()...)
+		forget(query, "eta", "steps", "nudge", "eps", "cell")
+	case "draw":
+		draw(query, Kind(argument))
+	case "open":
+		openLogits(query, argument)
+	case Normalize:
+		normalize(query)
+	case KeepTrained:
+		keepTrained(query)
+	case Repair:
+		repair(query)
+	default:
+		for assignment := range strings.SplitSeq(action, ",") {
+			if key, value, ok := strings.Cut(assignment, "="); ok {
+				query.Set(key, value)
+			}
+		}
+	}
+	return query
+}
+
+// ApplyScene returns the query with a scene's values. A scene that names a key of an example
+// describes that whole example; one that names only settings keeps the reader's numbers.
+func ApplyScene(query, scene url.Values) url.Values {
+	query = maps.Clone(query)
+	for _, kind := range []Kind{LogitsExample, NetworkExample} {
+		if slices.ContainsFunc(kind.keys(), scene.Has) {
+			forget(query, kind.keys()...)
+		}
+	}
+	maps.Copy(query, scene)
+	return query
+}
+
+func forget(query url.Values, keys ...string) {
+	for _, key := range keys {
+		query.Del(key)
+	}
+}
+
+func setNumbers(query url.Values, key string, values []float64, adjust func(float64) float64) {
+	query.Del(key)
+	for _, value := range values {
+		query.Add(key, french.ForLink(adjust(value)))
+	}
+}
+
+func openLogits(query url.Values, example string) {
+	n := Read(query)
+	i, err := strconv.Atoi(example)
+	if err != nil || i < 1 || i > n.Batch.Len() {
+		return
+	}
+	forget(query, LogitsExample.keys()...)
+	setNumbers(query, "s", nn.Backprop(n.Network(), n.Batch).S.RawRowView(i-1), func(s float64) float64 { return s })
+	query.Set("c", strconv.Itoa(n.Classes[i-1]+1))
+}
+
+// CanKeep reports whether the weights that a descent reached are within the limits of an example.
+func CanKeep(descent nn.Descent) bool {
+	return !descent.Overflowed && !slices.ContainsFunc(descent.Final.Flat, func(w float64) bool {
+		return w > french.Largest || w < -french.Largest
+	})
+}
+
+func keepTrained(query url.Values) {
+	n := Read(query)
+	descent := nn.Descend(n.Network(), n.Batch, n.Rate, n.Steps, (*nn.Pass).Backward)
+	if !CanKeep(descent) {
+		return
+	}
+	keep := func(weightsKey, biasesKey string, layer nn.Layer) {
+		round := func(w float64) float64 { return french.Round(w, 4) }
+		setNumbers(query, weightsKey, layer.W.RawMatrix().Data, round)
+		setNumbers(query, biasesKey, layer.B, round)
+	}
+	if n.WithHidden {
+		keep("Wh", "bh", descent.Final.Hidden)
+		keep("W", "b", descent.Final.Output)
+	} else {
+		keep("W0", "b", descent.Final.Output)
+	}
+}
+
+func repair(query url.Values) {
+	for _, entry := range Read(query).Form.Entries() {
+		switch {
+		case entry.Control.Fault == "":
+		case len(entry.Texts) == 1:
+			query.Del(entry.Spec.Key)
+		default:
+			texts := slices.Clone(entry.Texts)
+			for at, field := range entry.Control.Fields {
+				if field.Invalid {
+					texts[at] = french.ForLink(field.Value)
+				}
+			}
+			query[entry.Spec.Key] = texts
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package param
+
+import (
+	"net/url"
+	"slices"
+
+	"retroprop/internal/french"
+	"retroprop/internal/sheet"
+)
+
+// A Form reads parameters from a query and remembers them. A read never fails: an invalid field
+// keeps its text, gets a message, and counts as its default.
+type Form struct {
+	query   url.Values
+	entries []*Entry
+}
+
+// An Entry is a parameter that has been read.
+type Entry struct {
+	Spec    Spec
+	Control sheet.Control
+	Texts   []string // the fields as a link writes them
+	Changed bool     // it differs from its default, so links must hold it
+}
+
+// NewForm starts reading a query.
+func NewForm(query url.Values) *Form { return &Form{query: query} }
+
+// Count is the number of values that the query gives for a key.
+func (f *Form) Count(key string) int { return len(f.query[key]) }
+
+// Entries lists what has been read, in order.
+func (f *Form) Entries() []*Entry { return f.entries }
+
+// Entry finds a parameter that has been read, or returns nil.
+func (f *Form) Entry(key string) *Entry {
+	for _, entry := range f.entries {
+		if entry.Spec.Key == key {
+			return entry
+		}
+	}
+	return nil
+}
+
+// Table reads Rows×Cols numbers, row by row.
+func (f *Form) Table(spec Spec, fallback func(row, col int) float64) []float64 {
+	entry := f.Entry(spec.Key)
+	if entry == nil {
+		entry = readTable(spec, f.query[spec.Key], fallback)
+		f.entries = append(f.entries, entry)
+	}
+	values := make([]float64, len(entry.Control.Fields))
+	for at, field := range entry.Control.Fields {
+		values[at] = field.Value
+	}
+	return values
+}
+
+// Number reads one number.
+func (f *Form) Number(spec Spec, fallback float64) float64 {
+	return f.Table(spec, func(int, int) float64 { return fallback })[0]
+}
+
+// Int reads a whole number from low to high.
+func (f *Form) Int(spec Spec, low, high, fallback int) int {
+	spec.Whole, spec.Min, spec.Max = true, float64(low), float64(high)
+	return int(f.Number(spec, float64(fallback)))
+}
+
+// Word reads one of the spec's options, or any text if it has none.
+func (f *Form) Word(spec Spec, fallback string) string {
+	text := fallback
+	if f.query.Has(spec.Key) {
+		text = f.query.Get(spec.Key)
+	}
+	valid := spec.Options == nil || slices.ContainsFunc(spec.Options, func(o sheet.Option) bool { return o.Value == text })
+	if f.Entry(spec.Key) == nil {
+		entry := &Entry{Spec: spec, Control: spec.control(), Texts: []string{text}, Changed: text != fallback}
+		entry.Control.Fields = []sheet.Field{{Text: text, Invalid: !valid}}
+		if !valid {
+			entry.Control.Fault = "Ce choix n’existe pas."
+		}
+		f.entries = append(f.entries, entry)
+	}
+	if !valid {
+		return fallback
+	}
+	return text
+}
+
+// Link returns the values that differ from their defaults, in the order they were read.
+// Invalid ones stay as typed, so that nothing is lost on the way to another page.
+func (f *Form) Link(keep func(*Entry) bool) []sheet.Value {
+	var values []sheet.Value
+	for _, entry := range f.entries {
+		if entry.Changed && keep(entry) {
+			for _, text := range entry.Texts {
+				values = append(values, sheet.Value{Key: entry.Spec.Key, Text: text, Local: entry.Spec.Local})
+			}
+		}
+	}
+	return values
+}
+
+func readTable(spec Spec, given []string, fallback func(row, col int) float64) *Entry {
+	entry := &Entry{Spec: spec, Control: spec.control()}
+	control := &entry.Control
+	size := control.Rows * control.Cols
+	control.Fields, entry.Texts = make([]sheet.Field, size), make([]string, size)
+	if len(given) > 0 && len(given) != size {
+		control.Fault = countFault(len(given), size)
+	}
+
+	for at := range size {
+		field := &control.Fields[at]
+		field.Value = fallback(at/control.Cols, at%control.Cols)
+		if len(given) > 0 {
+			if at < len(given) {
+				field.Text = given[at]
+			}
+			value, err := spec.parse(field.Text)
+			entry.Changed = entry.Changed || err != nil || value != field.Value
+			if field.Invalid = err != nil; !field.Invalid {
+				field.Value = value
+			} else if control.Fault == "" {
+				control.Fault = place(*control, at) + err.Error()
+			}
+		}
+
+		entry.Texts[at] = field.Text
+		if !field.Invalid {
+			if spec.Whole || !french.IsExpression(field.Text) {
+				entry.Texts[at] = french.ForLink(field.Value)
+			}
+			field.Text = french.ForField(entry.Texts[at])
+		}
+	}
+	if len(given) > size {
+		control.Fields[size-1].Invalid = true // the message needs a field to stand by
+	}
+	return entry
+}

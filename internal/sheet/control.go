@@ -1,0 +1,89 @@
+package sheet
+
+// A Control lets the reader change one parameter.
+type Control struct {
+	Key        string
+	Label      Text
+	Name       string // the label in plain words, for messages and screen readers
+	Letter     string // the symbol beside each slider
+	Style      Style
+	Tone       Tone
+	Rows, Cols int
+	Fields     []Field // row by row
+	Options    []Option
+	Track      Track
+	Local      bool
+	Fault      string // a French message, when a field is invalid
+
+	Fewer, More Button // for a Stepper
+}
+
+// A Style is a kind of control.
+type Style int
+
+// The styles of control.
+const (
+	Sliders  Style = iota // a slider and a text field for each number
+	Grid                  // a table of text fields
+	Segments              // radio buttons
+	Menus                 // a drop-down list for each field
+	Stepper               // a whole number between − and +
+)
+
+// A Field is one value of a control.
+type Field struct {
+	Text    string  // as typed, or written the French way when it is valid
+	Value   float64 // what the figures use: the default when Text is invalid
+	Invalid bool
+}
+
+// An Option is one choice of a control.
+type Option struct{ Value, Label string }
+
+// A Track is the span of a slider: evenly spaced from Min to Max, or a list of stops.
+type Track struct {
+	Min, Max, Step float64
+	Stops          []float64
+}
+
+// Buttons is a row of buttons.
+type Buttons struct {
+	Label   string // optional
+	Buttons []Button
+}
+
+// A Button sends an action along with the reader's numbers.
+type Button struct {
+	Label    string
+	Hint     string // the accessible name, when Label is not enough
+	Action   string
+	Page     string // the page to open; empty to stay on this one
+	Disabled bool
+	Pressed  *bool // set for a switch
+	Replaces bool  // it overwrites her numbers, so Back should undo it
+}
+
+// Tabs shows one of several groups of panels. Selector has one option for each.
+type Tabs struct {
+	Selector Control
+	Tabs     [][]Panel
+}
+
+// Controls lists the controls among panels, those of groups and tabs included.
+func Controls(panels []Panel) []Control {
+	var controls []Control
+	for _, panel := range panels {
+		switch p := panel.(type) {
+		case Control:
+			controls = append(controls, p)
+		case Group:
+			controls = append(controls, Controls(p.Panels)...)
+		case Tabs:
+			controls = append(controls, p.Selector)
+			for _, tab := range p.Tabs {
+				controls = append(controls, Controls(tab)...)
+			}
+		}
+	}
+	return controls
+}

@@ -1,0 +1,108 @@
+package sheet
+
+// A Page is a chapter on the reader's numbers.
+type Page struct {
+	Heading
+	Blocks  []Block
+	Card    *Card   // nil when the chapter has no example
+	Notices []Note  // what is wrong with the reader's numbers
+	Carried []Value // her numbers that no control of this page holds
+
+	Query      string // the link to exactly this page
+	CarryQuery string // the part of Query that follows her to other pages
+}
+
+// A Heading introduces a chapter.
+type Heading struct {
+	Slug    string
+	Title   string
+	Short   string // in the table of contents
+	Step    string // « Étape 2 », or empty
+	Summary string
+	Chain   Stretch
+}
+
+// A Stretch is the part of the chain x → u → h → s → ŷ → ℓ that a chapter differentiates,
+// as positions in ChainNodes. From = To marks nothing.
+type Stretch struct{ From, To int }
+
+// A ChainNode is a quantity of the forward pass.
+type ChainNode struct{ Name, TeX string }
+
+// ChainNodes lists the quantities of the forward pass in order.
+func ChainNodes() []ChainNode {
+	return []ChainNode{{"x", `\vx`}, {"u", `\vu`}, {"h", `\vh`}, {"s", `\vs`}, {"y", `\vy`}, {"l", `\ell`}}
+}
+
+// A Value is one pair of a query.
+type Value struct {
+	Key, Text string
+	Local     bool // it belongs to this page, and does not follow the reader
+}
+
+// A Card holds the controls that stay in view.
+type Card struct {
+	Summary Text // shown beside the title, also when the card is folded
+	Panels  []Panel
+}
+
+// A Block is a part of a chapter: Prose, Takeaway, Scenes, Derivation or Figure.
+type Block interface{ block() }
+
+// Prose is fixed text.
+type Prose struct{ Text Text }
+
+// A Takeaway is the boxed result that ends a chapter.
+type Takeaway struct{ Text Text }
+
+// Scenes offers ready-made numbers, each with what to look at.
+type Scenes struct{ Scenes []Scene }
+
+// A Scene is one set of ready-made numbers.
+type Scene struct {
+	Button  Button
+	Comment Text
+}
+
+// A Derivation is a chain of lines, with their values at some indices.
+type Derivation struct {
+	ID    string
+	Lines []Line
+	At    []Index
+	Notes []Note
+}
+
+// An Index is an index of a formula and its value, counted from 1.
+type Index struct {
+	Letter string
+	Value  int
+}
+
+// A Line is a step of a derivation.
+type Line struct {
+	Left, Right Text // on either side of the relation that lines are aligned on
+	Why         Text
+	Faulty      bool // a mistake, shown on purpose
+	Value       LineValue
+}
+
+// A LineValue is what a line is worth on the reader's numbers.
+type LineValue struct {
+	Number   float64
+	Text     string // empty for a line that has no value
+	IsNumber bool   // otherwise Text says why there is none
+	Inexact  bool   // rounding spoils the line as it is written
+}
+
+// A Figure is a live illustration.
+type Figure struct {
+	ID      string
+	Caption Text
+	Panels  []Panel
+}
+
+func (Prose) block()      {}
+func (Takeaway) block()   {}
+func (Scenes) block()     {}
+func (Derivation) block() {}
+func (Figure) block()     {}

@@ -1,0 +1,145 @@
+package widget
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"retroprop/internal/example"
+	"retroprop/internal/param"
+	"retroprop/internal/sheet"
+)
+
+// A CardSpec is what a chapter asks of its card.
+type CardSpec struct {
+	Example  example.Kind // empty for no card
+	Deep     bool         // the chapter always has a hidden layer
+	Tab      string       // the tab that a network card opens on, one of TabNames
+	Settings []string     // keys of SettingKeys
+	Scenes   []sheet.Button
+}
+
+// TabNames lists the tabs of a network card.
+func TabNames() []string { return []string{"X", "Wh", "W", "tailles"} }
+
+// SettingKeys lists the parameters that a card can hold besides its example.
+func SettingKeys() []string {
+	return []string{"sk", "p", "q", "i", "d", "j", "k", "eta", "steps", "eps"}
+}
+
+// Card computes the controls that stay in view.
+func (e *Example) Card(spec CardSpec) *sheet.Card {
+	var card *sheet.Card
+	switch spec.Example {
+	case example.LogitsExample:
+		card = e.logitsCard(spec)
+	case example.NetworkExample:
+		card = e.networkCard(spec)
+	default:
+		return nil
+	}
+	if len(spec.Scenes) > 0 {
+		card.Panels = append(card.Panels, sheet.Buttons{Label: "Essayez", Buttons: spec.Scenes})
+	}
+	card.Panels = append(card.Panels, sheet.Group{Panels: []sheet.Panel{
+		sheet.Buttons{Buttons: []sheet.Button{
+			{Label: "Au hasard", Action: example.Draw(spec.Example), Replaces: true},
+			{Label: "Réinitialiser", Action: example.Reset(spec.Example), Replaces: true},
+		}},
+		e.Control("decimals"),
+	}})
+	return card
+}
+
+func (e *Example) logitsCard(spec CardSpec) *sheet.Card {
+	size, out := len(e.Logits), e.logitsOutput()
+	panels := []sheet.Panel{
+		e.Control("s"),
+		sheet.Group{Panels: []sheet.Panel{e.Control("c"), sheet.Buttons{Buttons: []sheet.Button{
+			{Label: "− classe", Hint: "− classe\u00a0: en retirer une", Action: example.Fewer("s"), Disabled: size == example.MinK},
+			{Label: "+ classe", Hint: "+ classe\u00a0: en ajouter une", Action: example.More("s"), Disabled: size == example.MaxK},
+		}}}},
+	}
+	panels = append(panels, e.settings(spec)...)
+
+	loss := sheet.Math(`\ell \approx #`, e.format(out.Loss))
+	if p := out.YHat[e.Class]; p > math.Pow10(-e.Decimals) {
+		loss = sheet.Math(`\ell = -\ln \tone{y}{#} \approx #`, e.format(p), e.format(out.Loss))
+	}
+	return &sheet.Card{
+		Summary: sheet.Say("vraie classe : #", e.Class+1),
+		Panels:  append(panels, e.probabilityBars("Probabilités"), sheet.Formula{Label: "Coût", Text: loss}),
+	}
+}
+
+func (e *Example) networkCard(spec CardSpec) *sheet.Card {
+	t := e.batch()
+	if spec.Deep {
+		t = e.deepBatch()
+	}
+	panels := append([]sheet.Panel{e.networkTabs(spec)}, e.settings(spec)...)
+	if i := e.Index("i"); slices.Contains(spec.Settings, "i") {
+		panels = append(panels, sheet.Buttons{Buttons: []sheet.Button{openLogits(fmt.Sprintf("Ouvrir les logits de l’exemple\u00a0%d", i+1), i)}})
+	}
+	return &sheet.Card{Summary: sheet.Say("coût moyen : #", e.format(t.Pass.Loss)), Panels: panels}
+}
+
+func (e *Example) networkTabs(spec CardSpec) sheet.Tabs {
+	controls := func(keys ...string) []sheet.Panel {
+		panels := make([]sheet.Panel, len(keys))
+		for at, key := range keys {
+			panels[at] = e.Control(key)
+		}
+		return panels
+	}
+	hidden, output := controls("Wh", "bh"), controls("W", "b")
+	shape := controls("N", "D", "L", "K", "hidden", "activation")
+	switch {
+	case spec.Deep:
+		shape = controls("N", "D", "L", "K", "activation")
+	case !e.WithHidden:
+		hidden, output = []sheet.Panel{hiddenLayerSwitch(false)}, controls("W0", "b")
+		shape = controls("N", "D", "K", "hidden")
+	}
+	tabs := sheet.Tabs{Tabs: [][]sheet.Panel{{sheet.Group{Panels: controls("X", "classes")}}, hidden, output, shape}}
+
+	names := TabNames()
+	options := []sheet.Option{{Value: names[0], Label: "Données"}, {Value: names[1], Label: "Cachée"}, {Value: names[2], Label: "Sortie"}, {Value: names[3], Label: "Réseau"}}
+	opening := spec.Tab
+	for at, tab := range tabs.Tabs {
+		for _, control := range sheet.Controls(tab) {
+			if control.Fault != "" {
+				opening = names[at]
+			}
+		}
+	}
+	open := e.Form.Word(param.Spec{Key: "tab", Label: "Partie de l’exemple", Options: options, Local: true}, opening)
+	tabs.Selector = e.Control("tab")
+	tabs.Selector.Fields, tabs.Selector.Fault = []sheet.Field{{Text: open}}, ""
+	return tabs
+}
+
+// settings holds the indices under study in one row, then the sliders.
+func (e *Example) settings(spec CardSpec) []sheet.Panel {
+	var indices, sliders []sheet.Panel
+	for _, key := range spec.Settings {
+		control := e.Control(key)
+		if key == "j" && !spec.Deep && !e.WithHidden {
+			// Without a hidden layer h is x, so the index j of the formulas runs over the inputs.
+			if slices.Contains(spec.Settings, "d") {
+				continue
+			}
+			control = e.Control("d")
+			control.Letter = "j"
+		}
+		if control.Style == sheet.Sliders {
+			sliders = append(sliders, control)
+		} else {
+			indices = append(indices, control)
+		}
+	}
+	if len(indices) == 0 {
+		return sliders
+	}
+	return append(sliders, sheet.Group{Panels: indices})
+}

@@ -1,0 +1,215 @@
+package widget
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"retroprop/internal/french"
+	"retroprop/internal/param"
+	"retroprop/internal/quantity"
+	"retroprop/internal/sheet"
+)
+
+const (
+	stageKey = "stage"
+	// mostLabels is how many slots for labels fit along a bundle; see bundle.
+	mostLabels = 18
+)
+
+// A stage of the stepper reveals one table.
+type stage struct {
+	table   *quantity.Table
+	through *quantity.Table // the weights it goes through, if any
+	caption string
+}
+
+func stagesOf(t *quantity.Network) []stage {
+	all := []stage{
+		{t.X, nil, `L’exemple $\vx$ entre dans le réseau.`},
+		{t.U, t.Wh, `Chaque unité fait la somme pondérée des entrées : $\vu = \vx W^h + \vb^h$.`},
+		{t.H, nil, `Chaque unité applique l’activation : $\vh = \sigma(\vu)$.`},
+		{t.S, t.W, `Chaque classe reçoit un logit : $\vs = \vh W + \vb$.`},
+		{t.YHat, nil, `Le softmax change les logits en probabilités $\vy$.`},
+		{t.Losses, nil, `Le coût $\ell$ juge la probabilité de la vraie classe. La passe avant est finie.`},
+		{t.LossGradient, nil, `Étape 1 : on dérive le coût par rapport à $\vy$.`},
+		{t.Delta, nil, `Étape 2 : l’erreur traverse le softmax, $\vd = \vy - \vt$.`},
+		{t.GradW, t.W, `Étapes 3 et 4 : chaque arête reçoit son gradient, $\h{j}\,\dl{k}$.`},
+		{t.GradH, t.W, `Étape 5 : l’erreur remonte les arêtes, $\partial\ell/\partial\vh = \vd W\T$.`},
+		{t.DeltaH, nil, `Étape 5 : elle traverse l’activation, $\vdh = (\vd W\T) \odot \sigma'(\vu)$.`},
+		{t.GradWh, t.Wh, `Étape 5 : chaque arête reçoit son gradient, $x_d\,\dh{j}$.`},
+	}
+	if !t.Net.HasHidden() {
+		all[2].table = nil
+	}
+	return slices.DeleteFunc(all, func(s stage) bool { return s.table == nil })
+}
+
+func forwardDiagram(f *figure)     { diagramFigure(f, f.one(), f.one().Losses) }
+func outputErrorDiagram(f *figure) { diagramFigure(f, f.one(), f.one().Delta) }
+func hiddenErrorDiagram(f *figure) { diagramFigure(f, f.deepOne(), f.deepOne().DeltaH) }
+
+// A diagram is the network of one example, at one stage of its passes.
+type diagram struct {
+	*figure
+	t      *quantity.Network
+	stages []stage
+	now    int
+}
+
+// diagramFigure opens at the stage that reveals the given table.
+func diagramFigure(f *figure, t *quantity.Network, opening *quantity.Table) {
+	d := diagram{figure: f, t: t, stages: stagesOf(t)}
+	// The bound is that of the longest stepper, so that removing the hidden layer makes no stage invalid.
+	d.now = min(len(d.stages), f.Form.Int(param.Spec{Key: stageKey, Label: "Étape du schéma", Local: true}, 1, 12, d.stageOf(opening)+1)) - 1
+
+	f.shown = slices.DeleteFunc(slices.Concat(d.columns()...), func(table *quantity.Table) bool { return !d.reached(table) })
+	f.offered = t.Tables()
+	f.parts = append(f.parts, func() []sheet.Panel { return []sheet.Panel{d.network()} }, d.pickedWeight)
+	f.explain(d.stages[d.now].table)
+	f.add(unitNotes(t)...)
+}
+
+func (d diagram) stageOf(table *quantity.Table) int {
+	return slices.IndexFunc(d.stages, func(s stage) bool { return s.table == table })
+}
+
+func (d diagram) reached(table *quantity.Table) bool { return d.stageOf(table) <= d.now }
+
+// columns lists, for each column, the table of each line of its nodes. On the way back, a value
+// gives way to the derivative of the loss with respect to it.
+func (d diagram) columns() [][]*quantity.Table {
+	t := d.t
+	latest := func(value, derivative *quantity.Table) *quantity.Table {
+		if d.reached(derivative) {
+			return derivative
+		}
+		return value
+	}
+	columns := [][]*quantity.Table{{t.X}}
+	if t.Net.HasHidden() {
+		columns = append(columns, []*quantity.Table{latest(t.U, t.DeltaH), latest(t.H, t.GradH)})
+	}
+	return append(columns, []*quantity.Table{latest(t.S, t.Delta), latest(t.YHat, t.LossGradient)}, []*quantity.Table{t.Losses})
+}
+
+func (d diagram) network() sheet.Network {
+	move := func(label string, to int) sheet.Button {
+		return sheet.Button{Label: label, Action: fmt.Sprintf("%s=%d,%s=", stageKey, to+1, pickKey), Disabled: to < 0 || to >= len(d.stages) || to == d.now}
+	}
+	network := sheet.Network{
+		Stage: d.now + 1, Stages: len(d.stages), Backward: d.now > d.stageOf(d.t.Losses), Caption: sheet.Say(d.stages[d.now].caption),
+		First: move("Début", 0), Previous: move("Précédent", d.now-1), Next: move("Suivant", d.now+1),
+	}
+	for _, tables := range d.columns() {
+		network.Columns = append(network.Columns, d.column(tables))
+	}
+	if d.t.Net.HasHidden() {
+		network.Bundles = append(network.Bundles, d.bundle(d.t.Wh, d.t.GradWh))
+	}
+	toLoss := sheet.Bundle{Active: d.stages[d.now].table == d.t.Losses || d.stages[d.now].table == d.t.LossGradient}
+	for k := range d.t.Net.K {
+		toLoss.Edges = append(toLoss.Edges, sheet.Edge{From: k})
+	}
+	network.Bundles = append(network.Bundles, d.bundle(d.t.W, d.t.GradW), toLoss)
+	d.tracePaths(network)
+	return network
+}
+
+func (d diagram) column(tables []*quantity.Table) sheet.Column {
+	_, size := tables[0].Dims()
+	column := sheet.Column{Nodes: make([]sheet.Node, size)}
+	for _, table := range tables {
+		column.Headings, column.Tones = append(column.Headings, sheet.Math(table.Symbol)), append(column.Tones, table.Tone)
+		for at := range column.Nodes {
+			var cell sheet.Cell
+			if d.reached(table) {
+				cell = d.cell(quantity.Ref{Table: table, Col: at}, 0)
+			}
+			column.Nodes[at].Cells = append(column.Nodes[at].Cells, cell)
+		}
+	}
+	return column
+}
+
+// bundle draws a layer's weights, or their gradient at the stage that computes it.
+func (d diagram) bundle(weights, gradient *quantity.Table) sheet.Bundle {
+	shown := weights
+	bundle := sheet.Bundle{Active: d.stages[d.now].through == weights}
+	if d.stages[d.now].table == gradient {
+		shown, bundle.Tone = gradient, sheet.Error
+	}
+	bundle.Heading = sheet.Math(shown.Symbol)
+
+	// At 1/(from+1) of their length, the edges are evenly spaced over to×(from+1) slots. With too many,
+	// only the fan of the unit under study is labelled, where it is widest.
+	from, to := weights.Dims()
+	studied := d.studied(weights)
+	labelled := func(int, int) bool { return true }
+	switch {
+	case to*(from+1) <= mostLabels:
+		bundle.LabelAt, bundle.Slots = 1/float64(from+1), to*(from+1)
+	case weights == d.t.Wh:
+		bundle.LabelAt, labelled = 0.35, func(_, col int) bool { return col == studied.Col }
+	default:
+		bundle.LabelAt, labelled = 0.65, func(row, _ int) bool { return row == studied.Row }
+	}
+
+	scale := largest(shown)
+	for at := range from * to {
+		row, col := at/to, at%to
+		cell := d.cell(quantity.Ref{Table: shown, Row: row, Col: col}, scale)
+		picks := d.cell(quantity.Ref{Table: gradient, Row: row, Col: col}, 0)
+		cell.Text, cell.Pick, cell.Role = "", picks.Pick, max(cell.Role, picks.Role)
+		if labelled(row, col) {
+			cell.Text = french.Short(cell.Value, min(d.Decimals, 3))
+		}
+		bundle.Edges = append(bundle.Edges, sheet.Edge{From: row, To: col, Cell: cell, Name: "arête de " + strconv.Itoa(row+1) + " vers " + strconv.Itoa(col+1)})
+	}
+	return bundle
+}
+
+// tracedWeights is the layer whose gradient is being explained, if any.
+func (d diagram) tracedWeights() (weights *quantity.Table, bundle int) {
+	switch table := d.focus.cell.Table; {
+	case table == nil:
+	case table == d.t.GradWh:
+		return d.t.Wh, 0
+	case table == d.t.GradW && d.t.Net.HasHidden():
+		return d.t.W, 1
+	case table == d.t.GradW:
+		return d.t.W, 0
+	}
+	return nil, 0
+}
+
+// tracePaths marks everything that lies between the explained weight and the loss.
+func (d diagram) tracePaths(network sheet.Network) {
+	weights, first := d.tracedWeights()
+	if weights == nil {
+		return
+	}
+	cell := d.focus.cell
+	for at, bundle := range network.Bundles[first:] {
+		sources, targets := network.Columns[first+at].Nodes, network.Columns[first+at+1].Nodes
+		for n, edge := range bundle.Edges {
+			if (at == 0 && edge.From == cell.Row && edge.To == cell.Col) || (at > 0 && sources[edge.From].OnPath) {
+				bundle.Edges[n].OnPath, targets[edge.To].OnPath = true, true
+			}
+		}
+	}
+}
+
+// pickedWeight shows the explained weight in its matrix, beside the gradient.
+func (d diagram) pickedWeight() []sheet.Panel {
+	weights, _ := d.tracedWeights()
+	if weights == nil {
+		return nil
+	}
+	cell := d.focus.cell
+	d.shown = append(d.shown, weights, cell.Table)
+	equation := d.equation("", []term{of(weights), of(cell.Table)})
+	matrix := equation.Terms[0].Matrix
+	matrix.Cells[cell.Row*matrix.Cols+cell.Col].Role = sheet.Picked
+	return []sheet.Panel{equation}
+}

@@ -1,0 +1,134 @@
+package widget
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"retroprop/internal/nn"
+	"retroprop/internal/param"
+	"retroprop/internal/quantity"
+	"retroprop/internal/sheet"
+)
+
+// pickKey holds « figure.table ». The cell within the table is the entry under study, so picking a
+// cell also moves the derivations to it.
+const pickKey = "cell"
+
+// A focus is the cell that a figure explains.
+type focus struct {
+	cell    quantity.Ref // its Table is nil when there is none
+	sources []quantity.Ref
+	picked  bool // by the reader, in this figure
+}
+
+func (f *figure) findFocus() focus {
+	table, picked := f.subject, false
+	if name, here := strings.CutPrefix(f.Form.Word(param.Spec{Key: pickKey, Local: true}, ""), f.name+"."); here {
+		if found := f.reach(name); found != nil {
+			table, picked = found, true
+		}
+	}
+	if table == nil || table.Given() {
+		return focus{}
+	}
+	cell := f.studied(table)
+	return focus{cell, table.Explain(cell.Row, cell.Col).Sources(), picked}
+}
+
+// reach finds a computed table among those shown and, step by step, those they come from.
+func (f *figure) reach(name string) *quantity.Table {
+	queue := slices.Concat(f.shown, f.offered)
+	for at := 0; at < len(queue); at++ {
+		table := queue[at]
+		if table.Given() {
+			continue
+		}
+		if table.Name == name {
+			return table
+		}
+		rows, cols := table.Dims()
+		for cell := range rows * cols {
+			for _, source := range table.Explain(cell/cols, cell%cols).Sources() {
+				if !slices.Contains(queue, source.Table) {
+					queue = append(queue, source.Table)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// explanation is the formula of the focus. A pick also brings up the tables it reads that the figure
+// lacks, so that the reader can follow any number back to her inputs.
+func (f *figure) explanation() []sheet.Panel {
+	cell := f.focus.cell
+	if cell.Table == nil {
+		return nil
+	}
+	panels := []sheet.Panel{sheet.Formula{Text: quantity.Substitution(cell, f.Decimals), Faulty: cell.Table.Faulty}}
+	if !f.focus.picked {
+		return panels
+	}
+
+	var missing []term
+	known := slices.Clone(f.shown)
+	for _, ref := range append([]quantity.Ref{cell}, f.focus.sources...) {
+		if !slices.ContainsFunc(known, func(t *quantity.Table) bool { return t.Name == ref.Table.Name }) {
+			missing, known = append(missing, of(ref.Table)), append(known, ref.Table)
+		}
+	}
+	if len(missing) > 0 {
+		panels = append(panels, f.equation("D’où viennent ces nombres", missing))
+	}
+	return panels
+}
+
+// cell prepares one number for display. Scale is the size that gets the deepest shade.
+func (f *figure) cell(ref quantity.Ref, scale float64) sheet.Cell {
+	cell := sheet.Cell{Value: ref.Value(), Text: ref.Text(f.Decimals), Role: f.focus.role(ref)}
+	if scale > 0 && nn.Finite(cell.Value) {
+		cell.Shade = int(math.Round(sheet.Shades * cell.Value / scale))
+	}
+	if !ref.Table.Given() {
+		cell.Pick = f.pickAction(ref)
+	}
+	return cell
+}
+
+func (f *figure) pickAction(ref quantity.Ref) string {
+	action := pickKey + "=" + f.name + "." + ref.Table.Name
+	if key := ref.Table.RowKey; key != "" {
+		action += "," + key + "=" + strconv.Itoa(ref.Row+1)
+	}
+	if key := ref.Table.ColKey; key != "" {
+		action += "," + key + "=" + strconv.Itoa(ref.Col+1)
+	}
+	return action
+}
+
+func (f focus) role(ref quantity.Ref) sheet.Role {
+	same := func(other quantity.Ref) bool {
+		return other.Table != nil && other.Row == ref.Row && other.Col == ref.Col && other.Table.Name == ref.Table.Name
+	}
+	switch {
+	case same(f.cell):
+		return sheet.Picked
+	case slices.ContainsFunc(f.sources, same):
+		return sheet.Source
+	}
+	return sheet.Idle
+}
+
+// largest is the largest finite size in a table. A lone number has nothing to compare with, and gets 0.
+func largest(table *quantity.Table) float64 {
+	rows, cols := table.Dims()
+	var size float64
+	for at := range rows * cols {
+		if v := table.Values.At(at/cols, at%cols); nn.Finite(v) && rows*cols > 1 {
+			size = max(size, math.Abs(v))
+		}
+	}
+	return size
+}
