@@ -24,6 +24,9 @@ func Format(v float64, decimals int) string { return format(v, decimals, false) 
 // Short is Format without trailing zeros, for numbers that a reader typed or that label an axis.
 func Short(v float64, decimals int) string { return format(v, decimals, true) }
 
+// Scientific writes a finite v as a power of ten, with at most the given decimals in its mantissa.
+func Scientific(v float64, decimals int) string { return scientific(v, decimals, true) }
+
 // Int writes a whole number with its thousands apart.
 func Int(n int) string { return digits(strconv.Itoa(n), false) }
 

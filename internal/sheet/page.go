@@ -106,3 +106,11 @@ func (Takeaway) block()   {}
 func (Scenes) block()     {}
 func (Derivation) block() {}
 func (Figure) block()     {}
+
+// Path is the address of the chapter. The home page has no slug.
+func (h Heading) Path() string {
+	if h.Slug == "" {
+		return "/"
+	}
+	return "/cours/" + h.Slug
+}

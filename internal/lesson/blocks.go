@@ -1,0 +1,142 @@
+package lesson
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"retroprop/internal/example"
+	"retroprop/internal/french"
+	"retroprop/internal/param"
+	"retroprop/internal/sheet"
+	"retroprop/internal/widget"
+)
+
+const (
+	unnamedLine = "-"
+	faultyLine  = "faux"
+)
+
+// alignment is the & before the relation that the lines of a derivation share.
+var alignment = regexp.MustCompile(`&\s*(=|\\approx)`)
+
+// blockReader returns the reader of a kind of fenced block, or nil for an ordinary listing.
+func (r *reader) blockReader(kind string) func(name sourceLine, lines []sourceLine) {
+	return map[string]func(sourceLine, []sourceLine){
+		"figure": r.figure, "calcul": r.derivation, "essais": r.scenes, "retenir": r.takeaway,
+	}[kind]
+}
+
+func (r *reader) claim(kind string, name sourceLine) string {
+	id := kind + "-" + name.text
+	if r.ids[id] {
+		r.fail(name.number, "%s « %s » : déjà dans ce chapitre", kind, name.text)
+	}
+	r.ids[id] = true
+	return id
+}
+
+func (r *reader) takeaway(_ sourceLine, lines []sourceLine) {
+	r.fixed(sheet.Takeaway{Text: r.prose(lines)})
+}
+
+func (r *reader) figure(name sourceLine, lines []sourceLine) {
+	if !r.oneOf(name.number, "figure", name.text, widget.FigureNames()) {
+		return
+	}
+	id, caption := r.claim("figure", name), r.inline(lines)
+	r.chapter.blocks = append(r.chapter.blocks, func(numbers *widget.Example) sheet.Block {
+		return sheet.Figure{ID: id, Caption: caption, Panels: numbers.Figure(name.text)}
+	})
+}
+
+// An item is a « head: value » line and the indented lines under it.
+type item struct {
+	head, value string
+	line        int
+	comment     []sourceLine
+}
+
+func (r *reader) items(lines []sourceLine) []item {
+	var items []item
+	for _, line := range lines {
+		trimmed := strings.TrimSpace(line.text)
+		head, value, isItem := strings.Cut(line.text, ":")
+		switch {
+		case trimmed == "":
+		case trimmed != line.text && len(items) > 0:
+			last := &items[len(items)-1]
+			last.comment = append(last.comment, sourceLine{trimmed, line.number})
+		case isItem:
+			items = append(items, item{head: strings.TrimSpace(head), value: strings.TrimSpace(value), line: line.number})
+		default:
+			r.fail(line.number, "cette ligne doit être de la forme « nom: contenu », ou commencer par une espace")
+		}
+	}
+	return items
+}
+
+func (r *reader) derivation(name sourceLine, lines []sourceLine) {
+	if !r.oneOf(name.number, "calcul", name.text, widget.DerivationNames()) {
+		return
+	}
+	id := r.claim("calcul", name)
+	known := slices.Sorted(maps.Keys(widget.New(example.Read(nil)).Derive(name.text).Lines))
+
+	var fixed []sheet.Line
+	items := r.items(lines)
+	for _, it := range items {
+		if it.head != unnamedLine {
+			r.oneOf(it.line, "ligne", it.head, known)
+		}
+		left, right := "", it.value
+		if at := alignment.FindStringIndex(it.value); at != nil {
+			left, right = strings.TrimSpace(it.value[:at[0]]), "{}"+it.value[at[0]+1:]
+		}
+		fixed = append(fixed, sheet.Line{
+			Left: r.equation(left, it.line), Right: r.equation(right, it.line), Why: r.inline(it.comment), Faulty: it.head == faultyLine,
+		})
+	}
+
+	r.chapter.blocks = append(r.chapter.blocks, func(numbers *widget.Example) sheet.Block {
+		values := numbers.Derive(name.text)
+		derivation := sheet.Derivation{ID: id, Lines: slices.Clone(fixed), At: values.At, Notes: values.Notes}
+		for at, it := range items {
+			derivation.Lines[at].Value = values.Lines[it.head]
+		}
+		return derivation
+	})
+}
+
+func (r *reader) equation(source string, line int) sheet.Text {
+	if source == "" {
+		return nil
+	}
+	return sheet.Text{{TeX: r.remember(displayStyle+source, line)}}
+}
+
+func (r *reader) scenes(_ sourceLine, lines []sourceLine) {
+	var scenes sheet.Scenes
+	for _, it := range r.items(lines) {
+		query, err := param.ParseQuery(it.value)
+		if err != nil {
+			r.fail(it.line, "cet essai est trop long")
+		}
+		form := example.Read(query).Form
+		for _, key := range slices.Sorted(maps.Keys(query)) {
+			if entry := form.Entry(key); entry == nil {
+				r.fail(it.line, "la clé « %s » n’existe pas", key)
+			} else if entry.Control.Fault != "" {
+				r.fail(it.line, "%s : %s", key, entry.Control.Fault)
+			}
+		}
+
+		r.chapter.scenes = append(r.chapter.scenes, query)
+		button := sheet.Button{Label: french.Typeset(it.head), Action: sceneAction + strconv.Itoa(len(r.chapter.scenes)), Replaces: true}
+		r.chapter.card.Scenes = append(r.chapter.card.Scenes, button)
+		scenes.Scenes = append(scenes.Scenes, sheet.Scene{Button: button, Comment: r.inline(it.comment)})
+	}
+	r.fixed(scenes)
+}

@@ -1,0 +1,92 @@
+package lesson
+
+import (
+	"slices"
+	"strings"
+
+	"retroprop/internal/example"
+	"retroprop/internal/french"
+	"retroprop/internal/sheet"
+	"retroprop/internal/widget"
+)
+
+// frontMatter reads the « key: value » lines between two ---, and returns the rest of the file
+// with the number of its first line.
+func (r *reader) frontMatter(source string) (body string, firstLine int) {
+	rest, opened := strings.CutPrefix(source, "---\n")
+	head, body, closed := strings.Cut(rest, "\n---\n")
+	if !opened || !closed {
+		r.fail(1, "le fichier doit commencer par un en-tête entre deux lignes « --- »")
+		return source, 1
+	}
+
+	r.chapter.card.Tab = widget.TabNames()[0]
+	lines := strings.Split(head, "\n")
+	for at, line := range lines {
+		if strings.TrimSpace(line) != "" {
+			key, value, _ := strings.Cut(line, ":")
+			r.setting(at+2, strings.TrimSpace(key), strings.TrimSpace(value))
+		}
+	}
+	if r.chapter.Title == "" {
+		r.fail(1, "l’en-tête ne donne pas de « titre »")
+	}
+	if r.chapter.Short == "" {
+		r.chapter.Short = r.chapter.Title
+	}
+	return body, len(lines) + 3
+}
+
+func (r *reader) setting(line int, key, value string) {
+	c := r.chapter
+	switch key {
+	case "titre":
+		c.Title = french.Typeset(value)
+	case "court":
+		c.Short = french.Typeset(value)
+	case "etape":
+		c.Step = french.Typeset(value)
+	case "resume":
+		c.Summary = french.Typeset(value)
+	case "exemple":
+		r.oneOf(line, "exemple", value, []string{"logits", "reseau", "reseau-cache"})
+		c.card.Example, c.card.Deep = example.NetworkExample, value == "reseau-cache"
+		if value == "logits" {
+			c.card.Example = example.LogitsExample
+		}
+	case "onglet":
+		r.oneOf(line, "onglet", value, widget.TabNames())
+		c.card.Tab = value
+	case "reglages":
+		c.card.Settings = strings.Fields(value)
+		for _, setting := range c.card.Settings {
+			r.oneOf(line, "réglage", setting, widget.SettingKeys())
+		}
+	case "maillon":
+		c.Chain = r.stretch(line, value)
+	default:
+		r.oneOf(line, "champ", key, []string{"titre", "court", "etape", "resume", "exemple", "onglet", "reglages", "maillon"})
+	}
+}
+
+func (r *reader) stretch(line int, value string) sheet.Stretch {
+	var names []string
+	for _, node := range sheet.ChainNodes() {
+		names = append(names, node.Name)
+	}
+	from, to, _ := strings.Cut(value, " ")
+	stretch := sheet.Stretch{From: slices.Index(names, from), To: slices.Index(names, to)}
+	if stretch.From < 0 || stretch.To <= stretch.From {
+		r.fail(line, "un maillon s’écrit avec deux noms, dans l’ordre, parmi : %s", strings.Join(names, ", "))
+	}
+	return stretch
+}
+
+// oneOf reports a name that is not among the known ones.
+func (r *reader) oneOf(line int, what, name string, known []string) bool {
+	if !slices.Contains(known, name) {
+		r.fail(line, "%s « %s » : ce nom n’existe pas. Noms possibles : %s", what, name, strings.Join(known, ", "))
+		return false
+	}
+	return true
+}

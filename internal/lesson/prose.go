@@ -1,0 +1,114 @@
+package lesson
+
+import (
+	"html"
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+
+	"retroprop/internal/french"
+	"retroprop/internal/sheet"
+	"retroprop/internal/tex"
+)
+
+const displayStyle = `\displaystyle `
+
+var (
+	tagOrCode = regexp.MustCompile(`(?s)<code.*?</code>|<[^>]*>`)
+	localLink = regexp.MustCompile(`href="(/[^/"][^"]*|/)"`)
+)
+
+// prose reads lines of Markdown.
+func (r *reader) prose(lines []sourceLine) sheet.Text {
+	if len(lines) == 0 {
+		return nil
+	}
+	var source []byte
+	for _, line := range lines {
+		source = append(append(source, line.text...), '\n')
+	}
+	return r.render(r.markdown.Parser().Parse(text.NewReader(source)), source, lines[0].number)
+}
+
+// inline reads one paragraph of Markdown, and leaves out its tags.
+func (r *reader) inline(lines []sourceLine) sheet.Text {
+	spans := r.prose(lines)
+	if len(spans) > 0 {
+		first, last := &spans[0], &spans[len(spans)-1]
+		first.Markup = strings.TrimPrefix(first.Markup, "<p>")
+		last.Markup = strings.TrimSuffix(last.Markup, "</p>\n")
+	}
+	return spans
+}
+
+// render turns a node into markup, cut at its formulas and at its links within the site.
+func (r *reader) render(node ast.Node, source []byte, firstLine int) sheet.Text {
+	var formulas []sheet.Span
+	_ = ast.Walk(node, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor returns no error
+		if m, ok := n.(*mathNode); ok && entering {
+			formulas = append(formulas, r.formula(m, lineAt(source, m.offset, firstLine)))
+		}
+		if _, ok := n.(*ast.Paragraph); ok && holdsOnlyEquations(n) {
+			n.SetAttributeString("class", "equations")
+		}
+		if _, ok := n.(*ast.Image); ok {
+			return ast.WalkSkipChildren, nil // its text becomes an attribute, without formulas
+		}
+		return ast.WalkContinue, nil
+	})
+
+	var markup strings.Builder
+	if err := r.markdown.Renderer().Render(&markup, source, node); err != nil {
+		r.fail(firstLine, "%v", err)
+	}
+	var spans sheet.Text
+	for at, part := range strings.Split(markup.String(), marker) {
+		if at > 0 {
+			spans = append(spans, formulas[at-1])
+		}
+		spans = append(spans, cutAtLinks(typesetOutsideTags(part))...)
+	}
+	return spans
+}
+
+func (r *reader) formula(m *mathNode, line int) sheet.Span {
+	if !m.closed {
+		r.fail(line, "cette formule n’est pas refermée sur sa ligne : il manque un $")
+	}
+	if m.display {
+		return sheet.Span{TeX: r.remember(displayStyle+m.source, line), Display: true}
+	}
+	return sheet.Span{TeX: r.remember(m.source, line)}
+}
+
+// remember notes a formula for CheckTeX.
+func (r *reader) remember(source string, line int) string {
+	if strings.Contains(source, tex.Slot) {
+		r.fail(line, "le signe %s est réservé : il ne peut pas figurer dans une formule", tex.Slot)
+	}
+	r.chapter.formulas = append(r.chapter.formulas, formula{source, line})
+	return source
+}
+
+func typesetOutsideTags(markup string) string {
+	var b strings.Builder
+	from := 0
+	for _, tag := range tagOrCode.FindAllStringIndex(markup, -1) {
+		b.WriteString(french.Typeset(markup[from:tag[0]]))
+		b.WriteString(markup[tag[0]:tag[1]])
+		from = tag[1]
+	}
+	return b.String() + french.Typeset(markup[from:])
+}
+
+func cutAtLinks(markup string) sheet.Text {
+	var spans sheet.Text
+	from := 0
+	for _, link := range localLink.FindAllStringSubmatchIndex(markup, -1) {
+		spans = append(spans, sheet.Span{Markup: markup[from:link[0]]}, sheet.Span{Link: html.UnescapeString(markup[link[2]:link[3]])})
+		from = link[1]
+	}
+	return append(spans, sheet.Span{Markup: markup[from:]})
+}

@@ -1,0 +1,71 @@
+package server
+
+import (
+	"bytes"
+	"net/http"
+	"sync"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"retroprop/internal/example"
+	"retroprop/internal/lesson"
+	"retroprop/internal/param"
+	"retroprop/internal/sheet"
+)
+
+// updateHeader, set to true, asks for only what changes with the numbers.
+const updateHeader = "HX-Request"
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func (s *Server) showHome(c echo.Context) error { return s.show(c, s.course.Home, s.site.Home) }
+
+func (s *Server) showChapter(c echo.Context) error {
+	chapter, ok := s.course.Chapter(c.Param("slug"))
+	if !ok {
+		return refusal(http.StatusNotFound, "Ce chapitre n’existe pas.")
+	}
+	return s.show(c, chapter, s.site.Chapter)
+}
+
+func (s *Server) openFirstChapter(c echo.Context) error {
+	if len(s.course.Chapters) == 0 {
+		return echo.ErrNotFound
+	}
+	return c.Redirect(http.StatusFound, s.site.Address(s.course.Chapters[0].Path(), c.QueryString()))
+}
+
+// show serves a chapter. A mistyped value is not an HTTP error: the page carries the message.
+func (s *Server) show(c echo.Context, chapter *lesson.Chapter, whole func(sheet.Page) templ.Component) error {
+	query, refused := param.ParseQuery(c.QueryString())
+	action := query.Get(example.ActionKey)
+	if action != "" {
+		query = chapter.Apply(query, action)
+	}
+	page := chapter.Page(query)
+	if refused != nil {
+		page.Notices = append(page.Notices, sheet.Note{Kind: sheet.Warning, Text: sheet.Words(refused.Error())})
+	}
+
+	c.Response().Header().Add(echo.HeaderVary, updateHeader)
+	switch {
+	case c.Request().Header.Get(updateHeader) == "true":
+		return render(c, http.StatusOK, s.site.Update(page))
+	case action != "": // so that a reload does not act again
+		return c.Redirect(http.StatusSeeOther, s.site.Address(page.Path(), page.Query))
+	}
+	return render(c, http.StatusOK, whole(page))
+}
+
+// render writes nothing until the whole component has rendered, so that a failure can still get an error page.
+func render(c echo.Context, status int, component templ.Component) error {
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	if err := component.Render(c.Request().Context(), buffer); err != nil {
+		return err
+	}
+	c.Response().Header().Set(echo.HeaderCacheControl, "no-cache")
+	return c.HTMLBlob(status, buffer.Bytes())
+}

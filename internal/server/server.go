@@ -1,0 +1,84 @@
+// Package server holds the routes. A handler reads, calls and renders.
+package server
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"net/http"
+
+	"github.com/klauspost/compress/gzhttp"
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"retroprop/internal/api"
+	"retroprop/internal/lesson"
+	"retroprop/internal/tex"
+	"retroprop/static"
+	"retroprop/views"
+)
+
+// KaTeX writes style attributes, and decision regions are embedded images.
+const contentSecurityPolicy = "default-src 'self'; img-src 'self' data:; style-src-attr 'unsafe-inline'; base-uri 'none'; form-action 'self'"
+
+// A Server is the whole site, as an http.Handler.
+type Server struct {
+	http.Handler
+	course *lesson.Course
+	site   *views.Site
+	assets *assets
+	log    *slog.Logger
+}
+
+// New serves a course.
+func New(course *lesson.Course, log *slog.Logger) (*Server, error) {
+	files, err := loadAssets(static.Files)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{
+		course: course, assets: files, log: log,
+		site: &views.Site{TeX: &tex.Typesetter{}, Contents: course.Contents(), Assets: files.prefix},
+	}
+
+	// The fastest level: an update must cost little CPU, and repetitive markup shrinks well anyway.
+	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(1), gzhttp.EnableZstd(false))
+	if err != nil {
+		return nil, err
+	}
+	s.Handler = compress(s.routes())
+	return s, nil
+}
+
+func (s *Server) routes() *echo.Echo {
+	e := echo.New()
+	e.HTTPErrorHandler = s.replyWithError
+	e.Pre(middleware.RemoveTrailingSlash())
+	e.Use(
+		middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: s.logPanic}),
+		middleware.SecureWithConfig(middleware.SecureConfig{
+			ContentSecurityPolicy: contentSecurityPolicy, ContentTypeNosniff: "nosniff", ReferrerPolicy: "same-origin",
+		}),
+	)
+
+	read := []string{http.MethodGet, http.MethodHead}
+	e.Match(read, "/", s.showHome)
+	e.Match(read, "/cours", s.openFirstChapter)
+	e.Match(read, "/cours/:slug", s.showChapter)
+	e.Match(read, "/static/:version/*", s.assets.serve)
+	e.Match(read, "/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
+
+	e.POST("/api/v1/softmax", answer(api.Softmax))
+	e.POST("/api/v1/backprop", answer(api.Backprop))
+	e.POST("/api/v1/descent", answer(api.Descent))
+	return e
+}
+
+// Warm typesets every page once, so that no reader waits for KaTeX. Requests need not wait for it.
+func (s *Server) Warm(ctx context.Context) {
+	for _, chapter := range append([]*lesson.Chapter{s.course.Home}, s.course.Chapters...) {
+		if err := s.site.Chapter(chapter.Page(nil)).Render(ctx, io.Discard); err != nil && ctx.Err() == nil {
+			s.log.Error("cannot render a chapter", "slug", chapter.Slug, "error", err)
+		}
+	}
+}

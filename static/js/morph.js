@@ -1,0 +1,62 @@
+// Puts an update on screen without disturbing what the reader is doing.
+
+/** @type {Map<string, string>} What each element was last given: most do not change. */
+const lastMarkup = new Map();
+
+/**
+ * Morphs each element of an update into the one that has its id.
+ * @param {string} html
+ * @param {Set<string>} edited names of the fields that are newer than this update
+ * @param {boolean} acted whether it answers an action, which may rewrite even the field in focus
+ */
+export function applyUpdate(html, edited, acted) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+
+  /** @param {Element} element */
+  const isAhead = (element) => {
+    const field = element.closest("select") ?? element;
+    const source = document.getElementById(field.getAttribute("data-for") ?? "") ?? field;
+    return edited.has(source.getAttribute("name") ?? "") || (!acted && field === document.activeElement);
+  };
+  const callbacks = {
+    /** @param {Node} node */
+    beforeNodeMorphed: (node) => !(node instanceof Element && node.hasAttribute("data-keep")),
+    /** @param {string} name @param {Element} element */
+    beforeAttributeUpdated: (name, element) =>
+      !(["value", "checked", "selected"].includes(name) && element.matches("input, option") && isAhead(element)),
+  };
+
+  for (const fresh of [...template.content.children]) {
+    const old = document.getElementById(fresh.id);
+    const markup = fresh.outerHTML;
+    // Fields can change on their own, so the same markup does not mean the same state.
+    if (old && (lastMarkup.get(fresh.id) !== markup || fresh.querySelector("input"))) {
+      lastMarkup.set(fresh.id, markup);
+      Idiomorph.morph(old, fresh, { callbacks });
+    }
+  }
+}
+
+/**
+ * Runs a change of the page, then puts what was pressed back under the pointer, and in focus.
+ * @param {HTMLElement | undefined} trigger
+ * @param {() => void} change
+ */
+export function holdingInPlace(trigger, change) {
+  const figure = trigger?.closest(".panels");
+  if (!trigger?.closest("article")) return change();
+
+  const action = trigger.getAttribute("value") ?? "";
+  const wasCell = trigger.matches("td button");
+  const hadFocus = document.activeElement === trigger;
+  const { top } = trigger.getBoundingClientRect();
+  change();
+
+  // A cell's element may have gone, or been reused for another cell.
+  const moved = wasCell && (!trigger.isConnected || trigger.getAttribute("value") !== action);
+  const now = moved ? figure?.querySelector(`td [value="${CSS.escape(action)}"]`) : trigger;
+  if (!(now instanceof HTMLElement) || !now.isConnected) return;
+  if (hadFocus) now.focus({ preventScroll: true });
+  if (top > 0 && top < innerHeight) scrollBy(0, now.getBoundingClientRect().top - top);
+}

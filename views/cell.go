@@ -1,0 +1,94 @@
+package views
+
+import (
+	"html"
+	"math"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"retroprop/internal/french"
+	"retroprop/internal/sheet"
+)
+
+// cells writes the rows of a matrix. They are most of an update, hence the hand-written markup.
+func cells(matrix sheet.Matrix) templ.Component {
+	return written(func(m *markup) {
+		for at, cell := range matrix.Cells {
+			if at%matrix.Cols == 0 {
+				m.write("<tr>")
+			}
+			m.write("<td")
+			if value, finite := fullPrecision(cell.Value); finite {
+				m.write(` data-value="`, value, `"`)
+			}
+			m.write(` class="`, cellClass(cell), `">`)
+			writeCell(m, cell)
+			m.write("</td>")
+			if (at+1)%matrix.Cols == 0 {
+				m.write("</tr>")
+			}
+		}
+	})
+}
+
+func cellContent(cell sheet.Cell) templ.Component {
+	return written(func(m *markup) { writeCell(m, cell) })
+}
+
+// writeCell makes a computed number a submit button, so that it can be picked without JavaScript too.
+func writeCell(m *markup, cell sheet.Cell) {
+	if cell.Pick == "" {
+		m.write(french.HTML(cell.Text))
+		return
+	}
+	m.write(`<button name="do" value="`, html.EscapeString(cell.Pick), `"`)
+	if cell.Role == sheet.Picked {
+		m.write(` aria-current="true"`)
+	}
+	m.write(">", french.HTML(cell.Text), "</button>")
+}
+
+func cellClass(cell sheet.Cell) string {
+	class := shadeClass(cell.Shade)
+	switch cell.Role {
+	case sheet.Picked:
+		class += " picked"
+	case sheet.Source:
+		class += " source"
+	}
+	if french.IsScientific(cell.Text) || math.IsInf(cell.Value, 0) {
+		class += " long"
+	}
+	return class
+}
+
+func shadeClass(shade int) string {
+	if shade < 0 {
+		return "n" + strconv.Itoa(-shade)
+	}
+	return "p" + strconv.Itoa(shade)
+}
+
+func fullPrecision(v float64) (text string, finite bool) {
+	return strconv.FormatFloat(v+0, 'g', -1, 64), !math.IsNaN(v) && !math.IsInf(v, 0)
+}
+
+func valueAttribute(v float64) templ.Attributes {
+	if text, finite := fullPrecision(v); finite {
+		return templ.Attributes{"data-value": text}
+	}
+	return nil
+}
+
+// percent writes a share of a length for CSS or SVG.
+func percent(share float64) string {
+	return strconv.FormatFloat(math.Round(1000*share)/10, 'f', -1, 64) + "%"
+}
+
+func toneClass(tone sheet.Tone) string {
+	if tone == "" {
+		tone = sheet.Ink
+	}
+	return "t-" + string(tone)
+}

@@ -1,0 +1,60 @@
+package views
+
+import (
+	"html"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"retroprop/internal/french"
+	"retroprop/internal/sheet"
+)
+
+// The least heights of a node and of an edge's label, in pixels: both are touch targets.
+const nodeHeight, labelHeight = 62, 25
+
+func diagramHeight(network sheet.Network) templ.SafeCSS {
+	height := 0
+	for _, column := range network.Columns {
+		height = max(height, nodeHeight*len(column.Nodes))
+	}
+	for _, bundle := range network.Bundles {
+		height = max(height, labelHeight*bundle.Slots)
+	}
+	return templ.SafeCSS("--height:" + strconv.Itoa(height) + "px")
+}
+
+// edges draws a bundle in percentages, so that it stretches to any width while its labels keep their size.
+func edges(bundle sheet.Bundle, from, to int) templ.Component {
+	ends := func(edge sheet.Edge) (float64, float64) {
+		return (float64(edge.From) + 0.5) / float64(from), (float64(edge.To) + 0.5) / float64(to)
+	}
+	class := func(edge sheet.Edge) string {
+		if edge.OnPath {
+			return cellClass(edge.Cell) + " on-path"
+		}
+		return cellClass(edge.Cell)
+	}
+	return written(func(m *markup) {
+		m.write(`<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">`)
+		for _, edge := range bundle.Edges {
+			start, end := ends(edge)
+			line := `<line y1="` + percent(start) + `" x2="100" y2="` + percent(end) + `"`
+			m.write(line, ` class="`, class(edge), `"/>`)
+			if edge.Cell.Pick != "" { // a wide transparent twin is easier to hit
+				m.write(line, ` data-do="`, html.EscapeString(edge.Cell.Pick), `"/>`)
+			}
+		}
+		m.write(`</svg>`)
+
+		for _, edge := range bundle.Edges {
+			if edge.Cell.Text == "" {
+				continue
+			}
+			start, end := ends(edge)
+			m.write(`<button name="do" value="`, html.EscapeString(edge.Cell.Pick), `" class="`, class(edge),
+				`" style="--x:`, percent(bundle.LabelAt), `;top:`, percent(start+bundle.LabelAt*(end-start)),
+				`" aria-label="`, html.EscapeString(edge.Cell.Text+", "+edge.Name), `">`, french.HTML(edge.Cell.Text), `</button>`)
+		}
+	})
+}

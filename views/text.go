@@ -1,0 +1,87 @@
+package views
+
+import (
+	"context"
+	"html"
+	"io"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"retroprop/internal/french"
+	"retroprop/internal/sheet"
+)
+
+// A markup writes HTML and keeps the first error.
+type markup struct {
+	w   io.Writer
+	err error
+}
+
+func (m *markup) write(parts ...string) {
+	for _, part := range parts {
+		if m.err == nil {
+			_, m.err = io.WriteString(m.w, part)
+		}
+	}
+}
+
+// written makes a component of code that is clearer, or much faster, than its template would be.
+func written(write func(*markup)) templ.Component {
+	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
+		m := markup{w: w}
+		write(&m)
+		return m.err
+	})
+}
+
+// number writes a formatted number, or any plain text that may hold one.
+func number(text string) templ.Component { return templ.Raw(french.HTML(text)) }
+
+func (v view) math(source string) templ.Component { return v.text(sheet.Math(source)) }
+
+func (v view) text(text sheet.Text) templ.Component {
+	return written(func(m *markup) {
+		glued := "" // the start of this span, already written with the formula before it
+		for at, span := range text {
+			switch {
+			case span.TeX != "":
+				glued = ""
+				if at+1 < len(text) && !span.Display {
+					glued = leadingPunctuation(text[at+1].Words + text[at+1].Markup)
+				}
+				v.formula(m, span, glued)
+				continue
+			case span.Link != "":
+				m.write(`href="`, html.EscapeString(v.carrying(span.Link)), `" data-carry="`, html.EscapeString(v.Address(span.Link, "")), `"`)
+			default:
+				m.write(french.HTML(strings.TrimPrefix(span.Words, glued)), strings.TrimPrefix(span.Markup, glued))
+			}
+			glued = ""
+		}
+	})
+}
+
+// formula writes a formula and the punctuation after it, which must not start a line.
+func (v view) formula(m *markup, span sheet.Span, punctuation string) {
+	typeset, err := v.TeX.Typeset(span.TeX)
+	if err != nil {
+		m.err = err
+		return
+	}
+	switch {
+	case span.Display:
+		m.write(`<span class="display">`)
+		defer m.write(`</span>`)
+	case punctuation != "":
+		m.write(`<span class="glued">`)
+		defer m.write(punctuation, `</span>`)
+	}
+	if m.err == nil {
+		m.err = typeset.Write(m.w, span.Slots)
+	}
+}
+
+func leadingPunctuation(text string) string {
+	return text[:len(text)-len(strings.TrimLeft(text, ".,)\u00a0\u202f:;?!»"))]
+}
