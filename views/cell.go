@@ -32,10 +32,6 @@ func cells(matrix sheet.Matrix) templ.Component {
 	})
 }
 
-func cellContent(cell sheet.Cell) templ.Component {
-	return written(func(m *markup) { writeCell(m, cell) })
-}
-
 // writeCell makes a computed number a submit button, so that it can be picked without JavaScript too.
 func writeCell(m *markup, cell sheet.Cell) {
 	if cell.Pick == "" {
@@ -83,7 +79,8 @@ func valueAttribute(v float64) templ.Attributes {
 
 // percent writes a share of a length for CSS or SVG.
 func percent(share float64) string {
-	return strconv.FormatFloat(math.Round(1000*share)/10, 'f', -1, 64) + "%"
+	tenths := int(math.Round(1000 * share))
+	return strconv.Itoa(tenths/10) + "." + strconv.Itoa(tenths%10) + "%"
 }
 
 func toneClass(tone sheet.Tone) string {

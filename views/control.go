@@ -1,6 +1,7 @@
 package views
 
 import (
+	"html"
 	"math"
 	"slices"
 	"strconv"
@@ -32,12 +33,41 @@ func fieldName(c sheet.Control, at int) string {
 
 func attribute(key string, value any) templ.KeyValue[string, any] { return templ.KV(key, value) }
 
-func fieldAttributes(c sheet.Control, at int) templ.OrderedAttributes {
-	attributes := templ.OrderedAttributes{attribute("id", fieldID(c, at)), attribute("name", c.Key), attribute("aria-label", fieldName(c, at))}
+func writeFieldAttributes(m *markup, c sheet.Control, at int) {
+	m.write(` id="`, fieldID(c, at), `" name="`, c.Key, `" aria-label="`, html.EscapeString(fieldName(c, at)), `"`)
 	if c.Fields[at].Invalid {
-		attributes = append(attributes, attribute("aria-invalid", "true"), attribute("aria-describedby", faultID(c)))
+		m.write(` aria-invalid="true" aria-describedby="`, faultID(c), `"`)
 	}
-	return attributes
+}
+
+// textField asks for no decimal keypad, because that of phones has no minus sign.
+func textField(c sheet.Control, at int) templ.Component {
+	return written(func(m *markup) {
+		m.write(`<input type="text" value="`, html.EscapeString(c.Fields[at].Text), `"`)
+		if c.Style == sheet.Stepper { // only its buttons know how to resize the tables
+			m.write(` readonly tabindex="-1"`)
+		} else {
+			m.write(` data-number="`, plain(c.Fields[at].Value), `"`)
+		}
+		writeFieldAttributes(m, c, at)
+		m.write(">")
+	})
+}
+
+func menu(c sheet.Control, at int) templ.Component {
+	return written(func(m *markup) {
+		m.write("<select")
+		writeFieldAttributes(m, c, at)
+		m.write(">")
+		for _, option := range optionsFor(c, c.Fields[at]) {
+			m.write(`<option value="`, html.EscapeString(option.Value), `"`)
+			if option.Value == c.Fields[at].Text {
+				m.write(" selected")
+			}
+			m.write(">", html.EscapeString(option.Label), "</option>")
+		}
+		m.write("</select>")
+	})
 }
 
 // optionsFor adds an invalid value to the options, so that the form does not drop it in silence.
@@ -45,7 +75,7 @@ func optionsFor(c sheet.Control, field sheet.Field) []sheet.Option {
 	if slices.ContainsFunc(c.Options, func(o sheet.Option) bool { return o.Value == field.Text }) {
 		return c.Options
 	}
-	return append(slices.Clip(c.Options), sheet.Option{Value: field.Text, Label: "?"})
+	return append(slices.Clip(c.Options), sheet.Option{Value: field.Text, Label: "(?)"})
 }
 
 func plain(v float64) string { return french.ForLink(v) }

@@ -24,17 +24,33 @@ func diagramHeight(network sheet.Network) templ.SafeCSS {
 	return templ.SafeCSS("--height:" + strconv.Itoa(height) + "px")
 }
 
+func nodes(column sheet.Column) templ.Component {
+	return written(func(m *markup) {
+		for _, node := range column.Nodes {
+			m.write(`<div class="node`, pathClass(node.OnPath), `">`)
+			for at, cell := range node.Cells {
+				m.write(`<span class="`, cellClass(cell), " ", toneClass(column.Tones[at]), `">`)
+				writeCell(m, cell)
+				m.write("</span>")
+			}
+			m.write("</div>")
+		}
+	})
+}
+
+func pathClass(onPath bool) string {
+	if onPath {
+		return " on-path"
+	}
+	return ""
+}
+
 // edges draws a bundle in percentages, so that it stretches to any width while its labels keep their size.
 func edges(bundle sheet.Bundle, from, to int) templ.Component {
 	ends := func(edge sheet.Edge) (float64, float64) {
 		return (float64(edge.From) + 0.5) / float64(from), (float64(edge.To) + 0.5) / float64(to)
 	}
-	class := func(edge sheet.Edge) string {
-		if edge.OnPath {
-			return cellClass(edge.Cell) + " on-path"
-		}
-		return cellClass(edge.Cell)
-	}
+	class := func(edge sheet.Edge) string { return cellClass(edge.Cell) + pathClass(edge.OnPath) }
 	return written(func(m *markup) {
 		m.write(`<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">`)
 		for _, edge := range bundle.Edges {

@@ -35,6 +35,8 @@ func (s *Site) Address(path, query string) string {
 type view struct {
 	*Site
 	page sheet.Page
+	// keepTabs leaves the tabs of the card as they are in the browser.
+	keepTabs bool
 }
 
 // neighbour is the chapter at some distance from this one in the table of contents, if any.

@@ -2,11 +2,13 @@ package views
 
 import (
 	"context"
+	"errors"
 	"html"
 	"io"
 	"strings"
 
 	"github.com/a-h/templ"
+	templruntime "github.com/a-h/templ/runtime"
 
 	"retroprop/internal/french"
 	"retroprop/internal/sheet"
@@ -14,14 +16,14 @@ import (
 
 // A markup writes HTML and keeps the first error.
 type markup struct {
-	w   io.Writer
+	w   *templruntime.Buffer
 	err error
 }
 
 func (m *markup) write(parts ...string) {
 	for _, part := range parts {
 		if m.err == nil {
-			_, m.err = io.WriteString(m.w, part)
+			_, m.err = m.w.WriteString(part)
 		}
 	}
 }
@@ -29,8 +31,12 @@ func (m *markup) write(parts ...string) {
 // written makes a component of code that is clearer, or much faster, than its template would be.
 func written(write func(*markup)) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
-		m := markup{w: w}
+		buffer, nested := templruntime.GetBuffer(w)
+		m := markup{w: buffer}
 		write(&m)
+		if !nested {
+			return errors.Join(m.err, templruntime.ReleaseBuffer(buffer))
+		}
 		return m.err
 	})
 }

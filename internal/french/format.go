@@ -51,7 +51,7 @@ func format(v float64, decimals int, short bool) string {
 
 func scientific(v float64, decimals int, short bool) string {
 	mantissa, exponent := splitExponent(strconv.FormatFloat(v, 'e', decimals, 64))
-	power := "10" + superscripts.Replace(exponent)
+	power := PowerOfTen(exponent)
 	mantissa = digits(mantissa, short)
 	if mantissa == "1" || mantissa == minus+"1" {
 		return strings.TrimSuffix(mantissa, "1") + power
@@ -59,11 +59,14 @@ func scientific(v float64, decimals int, short bool) string {
 	return mantissa + thousands + "×" + thousands + power
 }
 
-// splitExponent cuts "1.5e+07" into "1.5" and "7".
-func splitExponent(text string) (mantissa, exponent string) {
-	mantissa, exponent, _ = strings.Cut(text, "e")
-	power, _ := strconv.Atoi(exponent)
-	return mantissa, strconv.Itoa(power)
+// PowerOfTen writes 10ⁿ.
+func PowerOfTen(exponent int) string { return "10" + superscripts.Replace(strconv.Itoa(exponent)) }
+
+// splitExponent cuts "1.5e+07" into "1.5" and 7.
+func splitExponent(text string) (mantissa string, exponent int) {
+	mantissa, written, _ := strings.Cut(text, "e")
+	exponent, _ = strconv.Atoi(written)
+	return mantissa, exponent
 }
 
 // digits turns "-1234.50" into "−1 234,50".
@@ -97,7 +100,7 @@ func ForLink(v float64) string {
 		return strconv.FormatFloat(v+0, 'f', -1, 64)
 	}
 	mantissa, exponent := splitExponent(strconv.FormatFloat(v, 'e', -1, 64))
-	return mantissa + "e" + exponent
+	return mantissa + "e" + strconv.Itoa(exponent)
 }
 
 // ForField gives the French signs to a number written for a link.

@@ -89,7 +89,7 @@ func TestLinksAndFieldsRoundTrip(t *testing.T) {
 
 func TestTypography(t *testing.T) {
 	for got, want := range map[string]string{
-		french.Typeset("L'idée : « oui » ?"): "L’idée\u00a0: «\u00a0oui\u00a0»\u202f?",
+		french.Typeset("L'idée : « oui » ?"): "L’idée\u00a0: «\u00a0oui\u00a0»\u00a0?",
 		french.HTML("<b> 10⁻¹⁸ 10³"):         "&lt;b&gt; 10<sup>−18</sup> 10<sup>3</sup>",
 		french.List([]string{"1", "2", "3"}): "1, 2 et 3",
 		french.Count(2000, "pli"):            "2\u202f000\u00a0plis",

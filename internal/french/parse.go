@@ -99,7 +99,7 @@ func parseFraction(text string) (float64, error) {
 
 func parseDecimal(text string) (float64, error) {
 	text = strings.TrimSpace(text)
-	if !decimal.MatchString(text) { // ParseFloat alone would take NaN, inf and hexadecimal
+	if !isPlainDecimal(text) && !decimal.MatchString(text) { // ParseFloat alone would take NaN, inf and hexadecimal
 		return 0, errSyntax
 	}
 	value, err := strconv.ParseFloat(strings.ReplaceAll(text, " ", ""), 64)
@@ -107,4 +107,10 @@ func parseDecimal(text string) (float64, error) {
 		return 0, errTooLarge
 	}
 	return value, nil
+}
+
+// isPlainDecimal spares the pattern, which is slow, for what nearly every field holds.
+func isPlainDecimal(text string) bool {
+	whole, fraction, _ := strings.Cut(strings.TrimPrefix(text, "-"), ".")
+	return whole != "" && strings.Trim(whole, "0123456789") == "" && strings.Trim(fraction, "0123456789") == ""
 }

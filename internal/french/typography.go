@@ -9,7 +9,7 @@ import (
 var (
 	typography = strings.NewReplacer(
 		"'", "’",
-		" :", "\u00a0:", " ;", "\u202f;", " ?", "\u202f?", " !", "\u202f!", " %", "\u202f%",
+		" :", "\u00a0:", " ;", "\u00a0;", " ?", "\u00a0?", " !", "\u00a0!", " %", "\u00a0%",
 		"« ", "«\u00a0", " »", "\u00a0»",
 	)
 	exponent = regexp.MustCompile(`[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+`)

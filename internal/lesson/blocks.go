@@ -48,7 +48,7 @@ func (r *reader) figure(name sourceLine, lines []sourceLine) {
 	}
 	id, caption := r.claim("figure", name), r.inline(lines)
 	r.chapter.blocks = append(r.chapter.blocks, func(numbers *widget.Example) sheet.Block {
-		return sheet.Figure{ID: id, Caption: caption, Panels: numbers.Figure(name.text)}
+		return sheet.Figure{ID: id, Caption: caption, Panels: numbers.Figure(name.text), Decimals: numbers.Decimals}
 	})
 }
 

@@ -49,21 +49,19 @@ func (c *Chapter) Apply(query url.Values, action string) url.Values {
 func (c *Chapter) Page(query url.Values) sheet.Page {
 	numbers := widget.New(example.Read(query))
 	page := sheet.Page{Heading: c.Heading, Card: numbers.Card(c.card)}
-	var controls []sheet.Control
+	var keys []string
 	if page.Card != nil {
-		controls = sheet.Controls(page.Card.Panels)
+		keys = sheet.AppendKeys(keys, page.Card.Panels)
 	}
 	for _, fill := range c.blocks {
 		filled := fill(numbers)
 		page.Blocks = append(page.Blocks, filled)
 		if figure, ok := filled.(sheet.Figure); ok {
-			controls = append(controls, sheet.Controls(figure.Panels)...)
+			keys = sheet.AppendKeys(keys, figure.Panels)
 		}
 	}
 
-	onPage := func(entry *param.Entry) bool {
-		return slices.ContainsFunc(controls, func(control sheet.Control) bool { return control.Key == entry.Spec.Key })
-	}
+	onPage := func(entry *param.Entry) bool { return slices.Contains(keys, entry.Spec.Key) }
 	// A faulty local value was not typed and has no field: it is reported once, then dropped.
 	kept := func(entry *param.Entry) bool { return !entry.Spec.Local || entry.Control.Fault == "" }
 	form := numbers.Form

@@ -16,8 +16,9 @@ import (
 const displayStyle = `\displaystyle `
 
 var (
-	tagOrCode = regexp.MustCompile(`(?s)<code.*?</code>|<[^>]*>`)
-	localLink = regexp.MustCompile(`href="(/[^/"][^"]*|/)"`)
+	tagOrCode    = regexp.MustCompile(`(?s)<code.*?</code>|<[^>]*>`)
+	numberedStep = regexp.MustCompile(`([éÉ]tapes?) (\d)`)
+	localLink    = regexp.MustCompile(`href="(/[^/"][^"]*|/)"`)
 )
 
 // prose reads lines of Markdown.
@@ -100,7 +101,7 @@ func typesetOutsideTags(markup string) string {
 		b.WriteString(markup[tag[0]:tag[1]])
 		from = tag[1]
 	}
-	return b.String() + french.Typeset(markup[from:])
+	return numberedStep.ReplaceAllString(b.String()+french.Typeset(markup[from:]), "$1\u00a0$2")
 }
 
 func cutAtLinks(markup string) sheet.Text {

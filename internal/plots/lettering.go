@@ -34,7 +34,10 @@ func (lettering) Box(txt string, _ font.Font) (w, h, depth vg.Length) {
 
 func (l lettering) Draw(_ vg.Canvas, txt string, style text.Style, at vg.Point) {
 	anchor := map[text.XAlignment]string{text.XLeft: "start", text.XCenter: "middle", text.XRight: "end"}[style.XAlign]
-	x, y := coordinate(at.X), height-at.Y-descent-vg.Length(style.YAlign)*(ascent+descent)
+	x, y := coordinate(at.X), height-at.Y-descent+1-vg.Length(style.YAlign)*(ascent+descent)
+	if style.YAlign == text.YTop { // clear of the tick marks
+		y += descent
+	}
 	position := fmt.Sprintf(`x="%s" y="%s"`, x, coordinate(y))
 	if style.Rotation != 0 { // the label of the vertical axis
 		position = fmt.Sprintf(`transform="translate(%s %s) rotate(-90)"`, coordinate(at.X-descent), coordinate(height-at.Y))

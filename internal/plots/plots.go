@@ -50,7 +50,7 @@ func SVG(p sheet.Plot) string {
 
 func (c *canvas) setAxis(axis *plot.Axis, label string, ticks []plot.Tick) {
 	axis.Min, axis.Max, axis.Padding = 0, 1, 0
-	axis.Label.Text, axis.Label.TextStyle, axis.Label.Padding = label, c.style("label"), 4
+	axis.Label.Text, axis.Label.TextStyle, axis.Label.Padding = label, c.style("label"), 6
 	axis.Color, axis.Tick.Color, axis.Tick.Length = ink("axis"), ink("axis"), 4
 	axis.Tick.Marker = plot.ConstantTicks(ticks)
 	axis.Tick.Label.Handler, axis.Tick.Label.Color = lettering{c}, ink("tick")

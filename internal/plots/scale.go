@@ -119,8 +119,11 @@ func roundStep(least float64) float64 {
 
 // label writes a tick with just enough digits to tell it from its neighbours.
 func (s scale) label(at, step float64) string {
-	if s.Log {
+	switch {
+	case s.Log && math.Abs(at) <= 2:
 		return french.Short(math.Pow10(int(at)), 2)
+	case s.Log:
+		return french.PowerOfTen(int(at))
 	}
 	power := func(v float64) int { return int(math.Floor(math.Log10(math.Abs(v)) + 1e-9)) }
 	switch size := max(math.Abs(s.low), math.Abs(s.high)); {

@@ -44,7 +44,7 @@ func (t *Network) AfterStep(rate float64) *Network {
 	after := next.Parameters()
 	for at, before := range t.Parameters() {
 		moved := after[at].Value
-		moved.Entry = "{" + moved.Entry + `}^{\,\prime}`
+		moved.Entry = moved.Entry[:1] + "'" + moved.Entry[1:]
 		moved.Explain = func(row, col int) Expr {
 			return Minus(before.Value.At(row, col), Product(Named(`\eta`, rate), before.Gradient.At(row, col)))
 		}

@@ -14,8 +14,11 @@ import (
 	"retroprop/internal/sheet"
 )
 
-// updateHeader, set to true, asks for only what changes with the numbers.
-const updateHeader = "HX-Request"
+// Request headers, set to true.
+const (
+	updateHeader = "HX-Request"     // asks for only what changes with the numbers
+	tabsHeader   = "Retroprop-Tabs" // adds the editable matrices to an update
+)
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
@@ -48,10 +51,10 @@ func (s *Server) show(c echo.Context, chapter *lesson.Chapter, whole func(sheet.
 		page.Notices = append(page.Notices, sheet.Note{Kind: sheet.Warning, Text: sheet.Words(refused.Error())})
 	}
 
-	c.Response().Header().Add(echo.HeaderVary, updateHeader)
+	c.Response().Header().Add(echo.HeaderVary, updateHeader+", "+tabsHeader)
 	switch {
 	case c.Request().Header.Get(updateHeader) == "true":
-		return render(c, http.StatusOK, s.site.Update(page))
+		return render(c, http.StatusOK, s.site.Update(page, action != "" || c.Request().Header.Get(tabsHeader) == "true"))
 	case action != "": // so that a reload does not act again
 		return c.Redirect(http.StatusSeeOther, s.site.Address(page.Path(), page.Query))
 	}

@@ -41,8 +41,8 @@ func New(course *lesson.Course, log *slog.Logger) (*Server, error) {
 		site: &views.Site{TeX: &tex.Typesetter{}, Contents: course.Contents(), Assets: files.prefix},
 	}
 
-	// The fastest level: an update must cost little CPU, and repetitive markup shrinks well anyway.
-	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(1), gzhttp.EnableZstd(false))
+	// A low level: an update must cost little CPU, and repetitive markup shrinks well anyway.
+	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(4), gzhttp.EnableZstd(false))
 	if err != nil {
 		return nil, err
 	}

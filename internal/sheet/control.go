@@ -69,21 +69,20 @@ type Tabs struct {
 	Tabs     [][]Panel
 }
 
-// Controls lists the controls among panels, those of groups and tabs included.
-func Controls(panels []Panel) []Control {
-	var controls []Control
+// AppendKeys appends the keys of the controls among panels, those of groups and tabs included.
+func AppendKeys(keys []string, panels []Panel) []string {
 	for _, panel := range panels {
 		switch p := panel.(type) {
 		case Control:
-			controls = append(controls, p)
+			keys = append(keys, p.Key)
 		case Group:
-			controls = append(controls, Controls(p.Panels)...)
+			keys = AppendKeys(keys, p.Panels)
 		case Tabs:
-			controls = append(controls, p.Selector)
+			keys = append(keys, p.Selector.Key)
 			for _, tab := range p.Tabs {
-				controls = append(controls, Controls(tab)...)
+				keys = AppendKeys(keys, tab)
 			}
 		}
 	}
-	return controls
+	return keys
 }

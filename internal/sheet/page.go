@@ -96,9 +96,10 @@ type LineValue struct {
 
 // A Figure is a live illustration.
 type Figure struct {
-	ID      string
-	Caption Text
-	Panels  []Panel
+	ID       string
+	Caption  Text
+	Panels   []Panel
+	Decimals int // cells keep room for them
 }
 
 func (Prose) block()      {}

@@ -27,6 +27,9 @@ const slot = "#"
 // Say builds a text from a French sentence with formulas between dollar signs.
 // Each #, in the words or in a formula, takes the next value, which stays plain text.
 func Say(sentence string, values ...any) Text {
+	if !strings.ContainsAny(sentence, "$"+slot) {
+		return Words(french.Typeset(sentence))
+	}
 	var text Text
 	for at, part := range strings.Split(sentence, "$") {
 		count := strings.Count(part, slot)

@@ -35,11 +35,7 @@ function typeset(source) {
 // Slot marks, in a source, the place of a text that is given when the formula is written.
 const Slot = "#"
 
-var (
-	slotToken = regexp.MustCompile(`@(\d+)@`)
-	// The annotation repeats the source, and the rest says nothing to a browser: updates are lighter without them.
-	padding = regexp.MustCompile(`(?s)<annotation.*</annotation>|</?semantics>| xmlns="http://www.w3.org/1998/Math/MathML"`)
-)
+var slotToken = regexp.MustCompile(`@(\d+)@`)
 
 // A Typesetter is safe for concurrent use. Its zero value is ready; the engine starts on first use.
 type Typesetter struct {
@@ -76,7 +72,7 @@ func (t *Typesetter) Typeset(source string) (*Formula, error) {
 	if err != nil {
 		return nil, fmt.Errorf("typeset %q: %w", source, err)
 	}
-	formula := cutAtTokens(padding.ReplaceAllString(markup, ""))
+	formula := cutAtTokens(slim(markup))
 	t.formulas.Store(source, formula)
 	return formula, nil
 }

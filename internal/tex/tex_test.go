@@ -1,12 +1,14 @@
 package tex_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/PuerkitoBio/goquery"
 
 	"retroprop/internal/tex"
+	"retroprop/static"
 )
 
 func TestSlotsStayTextInHTMLAndMathML(t *testing.T) {
@@ -45,5 +47,17 @@ func TestFaultyTeXIsAnErrorAndTheEngineSurvives(t *testing.T) {
 	first, err := typesetter.Typeset(`x`)
 	if second, _ := typesetter.Typeset(`x`); err != nil || first != second {
 		t.Errorf("a formula is not remembered: %v", err)
+	}
+}
+
+func TestTheDroppedClassesHaveNoStyle(t *testing.T) {
+	css, err := static.Files.ReadFile("third-party/katex/katex.min.css")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, class := range tex.Unstyled {
+		if regexp.MustCompile(`\.` + class + `[^\w-]`).Match(css) {
+			t.Errorf("KaTeX now styles .%s", class)
+		}
 	}
 }

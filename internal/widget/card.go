@@ -107,8 +107,8 @@ func (e *Example) networkTabs(spec CardSpec) sheet.Tabs {
 	options := []sheet.Option{{Value: names[0], Label: "Données"}, {Value: names[1], Label: "Cachée"}, {Value: names[2], Label: "Sortie"}, {Value: names[3], Label: "Réseau"}}
 	opening := spec.Tab
 	for at, tab := range tabs.Tabs {
-		for _, control := range sheet.Controls(tab) {
-			if control.Fault != "" {
+		for _, key := range sheet.AppendKeys(nil, tab) {
+			if e.Control(key).Fault != "" {
 				opening = names[at]
 			}
 		}

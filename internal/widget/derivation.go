@@ -34,6 +34,9 @@ func is(name string, value func() float64) line { return line{name: name, value:
 
 func equal(want float64, lines ...line) chain { return chain{want: want, lines: lines} }
 
+// alone is a line that equals no other.
+func alone(name string, v float64) chain { return equal(v, is(name, func() float64 { return v })) }
+
 func derivative(want float64, probe check.Probe, lines ...line) chain {
 	return chain{want, &probe, lines}
 }

@@ -159,8 +159,8 @@ func (d diagram) bundle(weights, gradient *quantity.Table) sheet.Bundle {
 	for at := range from * to {
 		row, col := at/to, at%to
 		cell := d.cell(quantity.Ref{Table: shown, Row: row, Col: col}, scale)
-		picks := d.cell(quantity.Ref{Table: gradient, Row: row, Col: col}, 0)
-		cell.Text, cell.Pick, cell.Role = "", picks.Pick, max(cell.Role, picks.Role)
+		picks := quantity.Ref{Table: gradient, Row: row, Col: col}
+		cell.Text, cell.Pick, cell.Role = "", d.pickAction(picks), max(cell.Role, d.focus.role(picks))
 		if labelled(row, col) {
 			cell.Text = french.Short(cell.Value, min(d.Decimals, 3))
 		}

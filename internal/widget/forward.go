@@ -28,8 +28,7 @@ func hiddenForwardFigure(f *figure) {
 
 func logitsForwardFigure(f *figure) {
 	t := f.batch()
-	f.show(of(t.H), times(t.W))
-	f.show(plus(t.B), equals(t.S))
+	f.show(of(t.H), times(t.W), plus(t.B), equals(t.S))
 	f.explain(t.S)
 }
 

@@ -71,8 +71,7 @@ func logitBias(e *Example) derivation {
 
 func linearLayerFigure(f *figure) {
 	t := f.one()
-	f.show(of(t.H), times(t.W))
-	f.show(plus(t.B), equals(t.S))
+	f.show(of(t.H), times(t.W), plus(t.B), equals(t.S))
 	f.explain(t.S)
 }
 

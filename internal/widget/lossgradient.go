@@ -46,8 +46,7 @@ func lossGradientVector(e *Example) derivation {
 
 func lossGradientFigure(f *figure) {
 	t := f.logits()
-	f.show(of(t.YHat), of(t.Target))
-	f.show(of(t.LossGradient))
+	f.show(of(t.YHat), of(t.Target), of(t.LossGradient))
 	f.explain(t.LossGradient)
 	f.warnOfHugeLossGradient()
 }

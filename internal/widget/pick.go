@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -26,8 +27,11 @@ type focus struct {
 func (f *figure) findFocus() focus {
 	table, picked := f.subject, false
 	if name, here := strings.CutPrefix(f.Form.Word(param.Spec{Key: pickKey, Local: true}, ""), f.name+"."); here {
-		if found := f.reach(name); found != nil {
-			table, picked = found, true
+		for found := range f.reachable() {
+			if found.Name == name {
+				table, picked = found, true
+				break
+			}
 		}
 	}
 	if table == nil || table.Given() {
@@ -37,27 +41,28 @@ func (f *figure) findFocus() focus {
 	return focus{cell, table.Explain(cell.Row, cell.Col).Sources(), picked}
 }
 
-// reach finds a computed table among those shown and, step by step, those they come from.
-func (f *figure) reach(name string) *quantity.Table {
-	queue := slices.Concat(f.shown, f.offered)
-	for at := 0; at < len(queue); at++ {
-		table := queue[at]
-		if table.Given() {
-			continue
-		}
-		if table.Name == name {
-			return table
-		}
-		rows, cols := table.Dims()
-		for cell := range rows * cols {
-			for _, source := range table.Explain(cell/cols, cell%cols).Sources() {
-				if !slices.Contains(queue, source.Table) {
-					queue = append(queue, source.Table)
+// reachable yields the computed tables of the figure, then step by step those they come from.
+func (f *figure) reachable() iter.Seq[*quantity.Table] {
+	return func(yield func(*quantity.Table) bool) {
+		queue := slices.Concat(f.shown, f.offered)
+		for at := 0; at < len(queue); at++ {
+			table := queue[at]
+			if table.Given() {
+				continue
+			}
+			if !yield(table) {
+				return
+			}
+			rows, cols := table.Dims()
+			for cell := range rows * cols {
+				for _, source := range table.Explain(cell/cols, cell%cols).Sources() {
+					if !slices.Contains(queue, source.Table) {
+						queue = append(queue, source.Table)
+					}
 				}
 			}
 		}
 	}
-	return nil
 }
 
 // explanation is the formula of the focus. A pick also brings up the tables it reads that the figure
@@ -89,7 +94,7 @@ func (f *figure) explanation() []sheet.Panel {
 func (f *figure) cell(ref quantity.Ref, scale float64) sheet.Cell {
 	cell := sheet.Cell{Value: ref.Value(), Text: ref.Text(f.Decimals), Role: f.focus.role(ref)}
 	if scale > 0 && nn.Finite(cell.Value) {
-		cell.Shade = int(math.Round(sheet.Shades * cell.Value / scale))
+		cell.Shade = int(math.Copysign(math.Floor(sheet.Shades*math.Abs(cell.Value)/scale+0.9), cell.Value))
 	}
 	if !ref.Table.Given() {
 		cell.Pick = f.pickAction(ref)
@@ -98,14 +103,16 @@ func (f *figure) cell(ref quantity.Ref, scale float64) sheet.Cell {
 }
 
 func (f *figure) pickAction(ref quantity.Ref) string {
-	action := pickKey + "=" + f.name + "." + ref.Table.Name
-	if key := ref.Table.RowKey; key != "" {
-		action += "," + key + "=" + strconv.Itoa(ref.Row+1)
+	action := make([]byte, 0, 64)
+	action = append(append(append(append(action, pickKey+"="...), f.name...), '.'), ref.Table.Name...)
+	set := func(key string, index int) {
+		if key != "" {
+			action = strconv.AppendInt(append(append(append(action, ','), key...), '='), int64(index+1), 10)
+		}
 	}
-	if key := ref.Table.ColKey; key != "" {
-		action += "," + key + "=" + strconv.Itoa(ref.Col+1)
-	}
-	return action
+	set(ref.Table.RowKey, ref.Row)
+	set(ref.Table.ColKey, ref.Col)
+	return string(action)
 }
 
 func (f focus) role(ref quantity.Ref) sheet.Role {

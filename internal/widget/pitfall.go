@@ -68,10 +68,7 @@ func (p pitfall) derivation(e *Example) derivation {
 }
 
 func faultyAndRight(faulty, right float64) []chain {
-	return []chain{
-		equal(faulty, is("faux", func() float64 { return faulty })),
-		equal(right, is("juste", func() float64 { return right })),
-	}
+	return []chain{alone("faux", faulty), alone("juste", right)}
 }
 
 func (p pitfall) figure(f *figure) {
@@ -79,7 +76,7 @@ func (p pitfall) figure(f *figure) {
 	f.show(rightOne(at.right), of(at.wrong))
 	f.explain(at.wrong)
 	if mat.EqualApprox(at.right.Values, at.wrong.Values, 1e-12) {
-		f.say(sheet.Remark, "Sur vos nombres, les deux tableaux coïncident : l’erreur est là, mais ne se voit pas. Changez d’exemple.")
+		f.say(sheet.Remark, "Sur vos nombres, les deux tableaux coïncident : la faute est là, mais ne se voit pas. Changez d’exemple.")
 	}
 
 	on := f.activeMistake() == p.id
@@ -87,7 +84,7 @@ func (p pitfall) figure(f *figure) {
 	if on {
 		action = mistakeKey + "=none"
 	}
-	f.add(sheet.Buttons{Buttons: []sheet.Button{{Label: "Entraîner avec cette erreur", Action: action, Pressed: &on}}})
+	f.add(sheet.Buttons{Buttons: []sheet.Button{{Label: "Entraîner avec cette faute", Action: action, Pressed: &on}}})
 	if !on {
 		return
 	}
@@ -100,11 +97,11 @@ func (p pitfall) figure(f *figure) {
 		f.show(rightOne(right), of(wrong))
 	}
 	rightRun, wrongRun := c.descents()
-	story := fmt.Sprintf("En %s, le coût moyen %s avec l’erreur, alors qu’il %s sans elle.",
+	story := fmt.Sprintf("En %s, le coût moyen %s avec la faute, alors qu’il %s sans elle.",
 		french.Count(f.Steps, "itération"), f.outcome(wrongRun), f.outcome(rightRun))
 	f.add(lossPlot("Les deux descentes", story,
 		lossCurve(sheet.Right, sheet.Solid, sheet.Words("formules justes"), rightRun.Losses),
-		lossCurve(sheet.Wrong, sheet.Dashed, sheet.Words("avec l’erreur"), wrongRun.Losses)))
+		lossCurve(sheet.Wrong, sheet.Dashed, sheet.Words("avec la faute"), wrongRun.Losses)))
 	f.say(sheet.Remark, "#", story)
 }
 
@@ -120,5 +117,5 @@ func (e *Example) activeMistake() string {
 	for _, m := range mistake.All() {
 		options = append(options, sheet.Option{Value: m.ID, Label: m.Name})
 	}
-	return e.Form.Word(param.Spec{Key: mistakeKey, Label: "Erreur étudiée", Options: options, Local: true}, "sign")
+	return e.Form.Word(param.Spec{Key: mistakeKey, Label: "Faute étudiée", Options: options, Local: true}, "sign")
 }

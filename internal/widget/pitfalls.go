@@ -24,7 +24,6 @@ var pitfalls = map[string]pitfall{
 type formula = func(row, col int) quantity.Expr
 
 // jacobianFault spoils the Jacobian of the example under study, and the δ of the batch.
-// It is evaluated off the diagonal, in the row of the true class.
 func (c contrast) jacobianFault(entry func(yp, yq quantity.Expr, diagonal bool) quantity.Expr, delta func(y quantity.Expr, isTrueClass bool) quantity.Expr) fault {
 	one, i := c.deepOne(), c.Index("i")
 	wrong := one.Jacobian("k", secondIndex).Distinguish("wrong", wrongBadge)
@@ -33,8 +32,8 @@ func (c contrast) jacobianFault(entry func(yp, yq quantity.Expr, diagonal bool) 
 	wrong.Explain = func(p, q int) quantity.Expr { return entry(one.YHat.At(0, p), one.YHat.At(0, q), p == q) }
 	c.spoil(c.wrong.Delta, func(i, k int) quantity.Expr { return delta(c.wrong.YHat.At(i, k), k == c.Classes[i]) })
 
-	p := c.Classes[i]
-	q := otherThan(p, c.Index("k"), c.Deep.K)
+	studied := c.studied(wrong)
+	p, q := studied.Row, studied.Col
 	return fault{right: one.Jacobian("k", secondIndex), wrong: wrong, row: p, col: q, at: at("ipq", i, p, q)}
 }
 
@@ -52,8 +51,9 @@ func lostMinusSigns(c contrast) fault {
 		}
 		return quantity.Neg(y)
 	})
-	i, k := c.Index("i"), found.col
-	found.at = at("ikc", i, k, found.row)
+	i := c.Index("i")
+	k := otherThan(c.Classes[i], found.col, c.Deep.K)
+	found.at = at("ikc", i, k, c.Classes[i])
 	found.lines = func() []chain { return faultyAndRight(c.wrong.Delta.Values.At(i, k), c.right.Delta.Values.At(i, k)) }
 	return found
 }

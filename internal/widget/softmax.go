@@ -105,7 +105,7 @@ func softmaxFigure(f *figure) {
 		yHat = normalised(t.YHat, exp, z)
 	}
 	f.show(of(t.S), through("exp", exp), through("somme", z))
-	f.show(of(yHat))
+	f.show(through("division", yHat))
 	f.add(f.probabilityBars(""))
 	f.explain(yHat)
 	switch {
@@ -123,7 +123,7 @@ func stableSoftmaxFigure(f *figure) {
 	exp, z := exponentials(shifted, "shiftedExponentials", `\exp(\mathbf z)`, `\exp(z_{@})`, "Z'")
 	yHat := normalised(t.YHat, exp, z)
 	f.show(of(shifted), through("exp", exp), through("somme", z))
-	f.show(of(yHat))
+	f.show(through("division", yHat))
 	f.explain(yHat)
 }
 

@@ -101,12 +101,13 @@ func (e *Example) studiedWeight() (weight quantity.Ref, loss check.Probe, slope 
 // centredDifference sets three estimates side by side; unlike a chain, they are not equal.
 func centredDifference(e *Example) derivation {
 	weight, loss, slope := e.studiedWeight()
-	alone := func(name string, v float64) chain { return equal(v, is(name, func() float64 { return v })) }
+	oneSided, centred := loss.OneSided(e.Epsilon), loss.Check(slope, e.Epsilon)
 	return derive(at("jk", weight.Row, weight.Col),
-		alone("un-cote", loss.OneSided(e.Epsilon)),
-		alone("centree", loss.Check(slope, e.Epsilon).Estimate),
+		alone("un-cote", oneSided),
+		alone("centree", centred.Estimate),
 		alone("formule", slope),
-	)
+	).noting(true, "L’écart à la formule est # d’un seul côté, et # avec les différences centrées.",
+		french.Short(math.Abs(oneSided-slope), 3), french.Short(centred.Gap, 3))
 }
 
 func gapCurveFigure(f *figure) {

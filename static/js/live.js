@@ -16,6 +16,7 @@ export function enableLiveUpdates(form, address) {
   /** @type {Set<string>} The names of the fields changed since the last request left. */
   const edited = new Set();
   let stale = false;
+  let tabsAreStale = false;
   let running = false;
 
   async function run() {
@@ -36,14 +37,15 @@ export function enableLiveUpdates(form, address) {
     const action = trigger?.dataset.do ?? trigger?.getAttribute("value");
     const query = queryOf(form);
     if (action) query.set("do", action);
-    stale = false;
+    const withTabs = tabsAreStale || form.querySelector("#tabs [aria-invalid]") !== null;
+    stale = tabsAreStale = false;
     edited.clear();
 
-    const html = await fetchUpdate(`${form.action}?${query}`);
+    const html = await fetchUpdate(`${form.action}?${query}`, withTabs);
     if (html === null) {
       // Numbers are sent again, but a pile of old clicks must not fire when the server returns.
       pressed.length = 0;
-      stale = true;
+      stale = tabsAreStale = true;
       return false;
     }
     if (trigger?.hasAttribute("data-replaces")) address.checkpoint();
@@ -62,9 +64,11 @@ export function enableLiveUpdates(form, address) {
   }
 
   form.addEventListener("input", (event) => {
-    const name = around(event, "[name]")?.getAttribute("name");
-    if (!name) return;
-    edited.add(name);
+    const field = event.target;
+    if (!(field instanceof HTMLInputElement || field instanceof HTMLSelectElement) || !field.name) return;
+    edited.add(field.name);
+    // A choice may change the tabs, and only the server can read a fraction or a logarithm.
+    tabsAreStale ||= field.type !== "text" || /[/l]/i.test(field.value);
     address.anticipate();
     request(null);
   });
@@ -80,12 +84,13 @@ export function enableLiveUpdates(form, address) {
 
 /**
  * @param {string} url
+ * @param {boolean} withTabs
  * @returns {Promise<string | null>} null if the server cannot be reached or fails
  */
-async function fetchUpdate(url) {
+async function fetchUpdate(url, withTabs) {
   try {
     const response = await fetch(url, {
-      headers: { "HX-Request": "true" },
+      headers: { "HX-Request": "true", "Retroprop-Tabs": String(withTabs) },
       cache: "no-store",
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });

@@ -20,8 +20,8 @@ export function applyUpdate(html, edited, acted) {
     return edited.has(source.getAttribute("name") ?? "") || (!acted && field === document.activeElement);
   };
   const callbacks = {
-    /** @param {Node} node */
-    beforeNodeMorphed: (node) => !(node instanceof Element && node.hasAttribute("data-keep")),
+    /** @param {Node} _old @param {Node} fresh */
+    beforeNodeMorphed: (_old, fresh) => !(fresh instanceof Element && fresh.hasAttribute("data-keep")),
     /** @param {string} name @param {Element} element */
     beforeAttributeUpdated: (name, element) =>
       !(["value", "checked", "selected"].includes(name) && element.matches("input, option") && isAhead(element)),

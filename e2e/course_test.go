@@ -1,0 +1,175 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+const slow = int64(170 * time.Millisecond)
+
+func TestDraggingALogitKeepsTheLastValue(t *testing.T) {
+	b := laptop(t)
+	b.open("/cours/jacobienne?s=0&s=0&s=0")
+	b.delay.Store(slow)
+	b.drag("#field-s-1-slider")
+	// ŷ₁ = e⁶ / (e⁶ + 2)
+	b.settled(`$("#field-s-1").value === "6" && Math.abs(values("probabilities")[0] - 0.995067) < 1e-6`)
+	b.settled(`location.search === "?s=6&s=0&s=0" && document.activeElement.id === "field-s-1-slider"`)
+}
+
+func TestNumbersFollowALinkClickedBeforeTheUpdateArrives(t *testing.T) {
+	b := laptop(t)
+	b.open("/cours/jacobienne")
+	b.delay.Store(int64(time.Second))
+	b.drag("#field-s-2-slider")
+	b.click(`.contents a[href^="/cours/delta"]`)
+	b.until(`location.pathname === "/cours/delta" && $("#field-s-2").value === "6"`)
+}
+
+func TestTypingAWeightChangingALabelAndReloading(t *testing.T) {
+	b := laptop(t)
+	b.open("/cours/couche-lineaire")
+	b.delay.Store(slow)
+	b.retype("#field-W-1", "-")
+	b.settled(`$("#field-W-1").ariaInvalid === "true" && $("#fault-W")`)
+	b.press("0,5" + kb.ArrowLeft + "7")
+	b.settled(`values("W")[0] === -0.75 && !$("[aria-invalid]")`)
+	b.settled(`document.activeElement.value === "-0,75" && document.activeElement.selectionStart === 4`)
+
+	b.press(kb.ArrowUp)
+	b.settled(`values("W")[0] === -0.65`)
+	b.drag("#focus-slider input")
+	b.settled(`values("W")[0] === 4`)
+	b.retype("#field-W-1", "-0,75")
+
+	b.click(`[name=tab][value=X]`)
+	evaluate[bool](b, `$("#field-classes-1").focus(), true`)
+	b.press(kb.ArrowDown)
+	b.settled(`location.search.includes("classes=3&classes=1&") && location.search.includes("W=-0.75&")`)
+	loss := evaluate[string](b, `$("#card-summary").textContent`)
+
+	b.do(chromedp.Reload())
+	b.until(`$("#field-classes-1").value === "3" && $("#field-W-1").value === "−0,75" && $("#field-X-1").checkVisibility()`)
+	if reloaded := evaluate[string](b, `$("#card-summary").textContent`); reloaded != loss || strings.Contains(loss, "1,379") {
+		t.Errorf("%q became %q", loss, reloaded)
+	}
+}
+
+func TestRemovingTheHiddenLayerChangesTheEditor(t *testing.T) {
+	b := laptop(t)
+	b.open("/cours/couche-lineaire?tab=tailles")
+	b.click(`[name=hidden][value="0"]`)
+	b.settled(`values("W").length === 6 && $("#field-W0-6") && !$("#field-W-1")`)
+	b.click(`[value="more:D"]`)
+	b.settled(`values("W").length === 9 && $("#field-W0-9") && document.activeElement.value === "more:D"`)
+}
+
+func TestQuickClicksAllCountAndBackUndoesAScene(t *testing.T) {
+	b := laptop(t)
+	b.open("/cours/softmax?s=1&s=2")
+	b.delay.Store(slow)
+	for range 3 {
+		b.click(`[value="more:s"]`)
+	}
+	b.settled(`values("logits").length === 5 && location.search.startsWith("?s=1&s=2&s=0&")`)
+	b.click(`.card [value="scene:4"]`)
+	b.settled(`$("#field-s-1").value === "1000" && $("[name=c]:checked").value === "3" && location.search.includes("1000")`)
+	evaluate[bool](b, "history.back(), true")
+	b.until(`values("logits").length === 5 && $("#field-s-1").value === "1"`)
+}
+
+func TestThePageSaysWhenTheServerIsGoneAndCatchesUp(t *testing.T) {
+	b := laptop(t)
+	b.open("/cours/softmax")
+	b.down.Store(true)
+	b.retype("#field-s-1", "3")
+	b.until(`$("#offline").checkVisibility()`)
+	b.down.Store(false)
+	b.settled(`!$("#offline").checkVisibility() && values("logits")[0] === 3`)
+}
+
+func TestWithoutJavaScript(t *testing.T) {
+	b := laptop(t)
+	if _, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}); err != nil {
+		t.Fatal(err)
+	}
+	b.do(chromedp.Navigate(b.base + "/cours/couche-lineaire?s=1&s=2"))
+	b.retype("#field-W-1", "-0,75")
+	b.click(".card .without-js")
+	b.until(`values("W")[0] === -0.75 && location.search.includes("s=1&s=2") && !$(".js")`)
+	b.retype("#field-W-2", "3"+kb.Enter)
+	b.until(`values("W")[1] === 3 && values("W").length === 12`)
+	b.click(`[data-name=logits] button`)
+	b.until(`$("[data-name=logits] td").matches(".picked") && location.search.includes("W=-0.75&W=3")`)
+}
+
+func TestPickingACellByMouseAndByKeyboard(t *testing.T) {
+	b := laptop(t)
+	b.open("/cours/jacobienne")
+	b.click(`#figure-jacobienne [data-name=jacobian] tr:last-child button`)
+	b.settled(`location.search === "?p=3&q=1&cell=jacobienne.jacobian" && $("#field-p-1").value === "3"`)
+	b.settled(`document.querySelectorAll("#figure-jacobienne .source").length === 2`)
+
+	b.press(kb.ArrowRight + kb.ArrowRight + kb.Enter)
+	b.settled(`location.search.startsWith("?p=3&q=3") && document.activeElement.matches(".picked button")`)
+	b.settled(`$("#figure-jacobienne .formula").textContent.includes("0,195")`)
+	b.settled(`$("#figure-jacobienne [data-name=jacobian]").querySelectorAll("[tabindex='0']").length === 1`)
+}
+
+func TestTheStepper(t *testing.T) {
+	b := phone(t)
+	b.open("/cours/modele")
+	b.click(".card summary")
+	const known = `document.querySelectorAll(".node span:not(:empty)").length`
+	b.click(".stepper button:nth-child(1)")
+	b.settled(known + " === 2")
+	b.delay.Store(slow)
+	for range 7 {
+		b.click(".stepper button:nth-child(3)")
+	}
+	b.settled(`location.search === "?stage=8" && $(".backward") && $(".node .picked").textContent === "−0,851"`)
+
+	b.click(".bundle button")
+	b.settled(`document.querySelectorAll("line.on-path").length === 7 && $("#figure-reseau [data-name=Wh] td").matches(".picked")`)
+	b.click("[data-play]")
+	b.until(known + ` === 6 && $("[data-play]").ariaPressed === "true"`)
+}
+
+func TestTheThemeSwitchIsRemembered(t *testing.T) {
+	b := laptop(t)
+	b.open("/")
+	b.click("#theme")
+	b.open("/cours/delta")
+	b.until(`getComputedStyle(document.body).backgroundColor === "rgb(18, 21, 28)"`)
+}
+
+// spills lists what sticks out of the screen or of a card without a scrolling frame of its own.
+const spills = `[...document.querySelectorAll(".katex-base, .matrix, .node, .plot, .button, .prose table, .value")]
+	.filter((e) => {
+		const card = e.closest(".figure, .derivation, .takeaway, .card, body").getBoundingClientRect();
+		const box = e.getBoundingClientRect();
+		return box.width > 0 && !e.closest(".frame") && (box.left < card.left - 1 || box.right > card.right + 1);
+	})
+	.map((e) => (e.closest("[id]")?.id ?? "") + ": " + e.textContent.slice(0, 40))`
+
+func TestNothingSpillsOnAPhone(t *testing.T) {
+	b := phone(t)
+	b.open("/")
+	paths := evaluate[[]string](b, `["/", ...[...document.querySelectorAll(".contents a")].map((a) => a.pathname)]`)
+	for _, path := range paths {
+		for _, query := range []string{"", "?N=8&D=6&L=8&K=10" + strings.Repeat("&s=1", 9) + "&s=-1000"} {
+			b.open(path + query)
+			if spilled := evaluate[[]string](b, spills); len(spilled) > 0 || evaluate[bool](b, "document.documentElement.scrollWidth > 360") {
+				t.Errorf("%s%s scrolls sideways or spills %q", path, query, spilled)
+			}
+			if share := evaluate[float64](b, `($(".card")?.offsetHeight ?? 0) / innerHeight`); share > 0.4 {
+				t.Errorf("%s: the sheet takes %v of the height", path, share)
+			}
+		}
+	}
+}

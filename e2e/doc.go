@@ -1,0 +1,2 @@
+// Package e2e holds journeys through the site in a real browser.
+package e2e

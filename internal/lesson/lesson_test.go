@@ -1,0 +1,92 @@
+package lesson_test
+
+import (
+	"io/fs"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"retroprop/content"
+	"retroprop/internal/lesson"
+	"retroprop/internal/sheet"
+	"retroprop/internal/tex"
+	"retroprop/internal/widget"
+)
+
+const head = "---\ntitre: Essai\nexemple: logits\n---\n"
+
+func load(source string) (*lesson.Course, error) {
+	return lesson.Load(fstest.MapFS{"fr/accueil.md": {Data: []byte(head)}, "fr/01-essai.md": {Data: []byte(source)}})
+}
+
+func TestTheCourseTypesetsAndUsesEveryWidget(t *testing.T) {
+	course, err := lesson.Load(content.Files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := course.CheckTeX(&tex.Typesetter{}); err != nil {
+		t.Error(err)
+	}
+
+	var all string
+	files, _ := fs.Glob(content.Files, "fr/*.md")
+	for _, file := range files {
+		source, _ := fs.ReadFile(content.Files, file)
+		all += string(source)
+	}
+	for kind, names := range map[string][]string{"figure": widget.FigureNames(), "calcul": widget.DerivationNames()} {
+		for _, name := range names {
+			if !strings.Contains(all, "```"+kind+" "+name+"\n") {
+				t.Errorf("no lesson uses the %s %s", kind, name)
+			}
+		}
+	}
+	for _, chapter := range course.Chapters {
+		blocks := chapter.Page(nil).Blocks
+		if _, boxed := blocks[len(blocks)-1].(sheet.Takeaway); !boxed {
+			t.Errorf("%s does not end with its result", chapter.Slug)
+		}
+	}
+}
+
+func TestFaultsComeWithFileAndLine(t *testing.T) {
+	for source, want := range map[string]string{
+		"Bonjour":                                                 "1: le fichier doit commencer",
+		"---\nresume: x\n---\n":                                   "1: l’en-tête ne donne pas",
+		"---\ntitre: x\ncouleur: bleu\n---\n":                     "3: champ « couleur »",
+		"---\ntitre: x\nreglages: p z\n---\n":                     "3: réglage « z »",
+		"---\ntitre: x\nmaillon: y s\n---\n":                      "3: un maillon",
+		head + "\n```figure nulle\n```\n":                         "6: figure « nulle »",
+		head + "```figure cout\n```\n```figure cout\n```\n":       "7: figure « cout » : déjà",
+		head + "```calcul entropie\nresultat: x\nautre: y\n```\n": "7: ligne « autre »",
+		head + "```calcul entropie\nsans nom\n```\n":              "6: cette ligne",
+		head + "```essais\nA: s=1&s=x\n```\n":                     "6: s : Case",
+		head + "```essais\nA: z=1\n```\n":                         "6: la clé « z »",
+		head + "Un\ndeux $x\n":                                    "6: cette formule n’est pas refermée",
+		head + "$a # b$\n":                                        "5: le signe #",
+	} {
+		if _, err := load(source); err == nil || !strings.Contains(err.Error(), "fr/01-essai.md:"+want) {
+			t.Errorf("%q: error %v, want %q", source, err, want)
+		}
+	}
+
+	course, err := load(head + "Un\n\n```retenir\nbon\n\n$\\nosuch$\n```\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := course.CheckTeX(&tex.Typesetter{}); err == nil || !strings.Contains(err.Error(), "fr/01-essai.md:10: formule incorrecte") {
+		t.Errorf("faulty TeX gives %v", err)
+	}
+}
+
+func TestProseKeepsTeXAndGetsFrenchTypography(t *testing.T) {
+	course, err := load("\ufeff" + strings.ReplaceAll(head+"L'idée : $a_1 * b_2 * c\\,d$ `x : 'y'` <b>z</b>\n", "\n", "\r\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := course.Chapters[0].Page(nil).Blocks[0].(sheet.Prose).Text
+	if len(text) != 3 || text[0].Markup != "<p>L’idée\u00a0: " || text[1].TeX != `a_1 * b_2 * c\,d` ||
+		!strings.Contains(text[2].Markup, "<code>x : 'y'</code>") || strings.Contains(text[2].Markup, "<b>") {
+		t.Errorf("got %+v", text)
+	}
+}

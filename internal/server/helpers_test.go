@@ -1,0 +1,116 @@
+package server_test
+
+import (
+	"log/slog"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/PuerkitoBio/goquery"
+
+	"retroprop/content"
+	"retroprop/internal/lesson"
+	"retroprop/internal/server"
+)
+
+// One server for all tests, so that each formula is typeset once.
+var site = sync.OnceValue(func() *server.Server {
+	course, err := lesson.Load(content.Files)
+	if err != nil {
+		panic(err)
+	}
+	s, err := server.New(course, slog.Default())
+	if err != nil {
+		panic(err)
+	}
+	return s
+})
+
+func chapters() []string {
+	return strings.Fields("modele softmax derivee-cout jacobienne delta couche-lineaire gradient-poids couche-cachee descente verification pieges formulaire")
+}
+
+func send(method, target, body string, headers ...string) *httptest.ResponseRecorder {
+	request := httptest.NewRequest(method, target, strings.NewReader(body))
+	for at := 0; at < len(headers); at += 2 {
+		request.Header.Set(headers[at], headers[at+1])
+	}
+	recorder := httptest.NewRecorder()
+	site().ServeHTTP(recorder, request)
+	return recorder
+}
+
+type page struct {
+	*goquery.Document
+	t   *testing.T
+	url string
+}
+
+// open gets a page, following redirections, and requires a 200.
+func open(t *testing.T, target string, headers ...string) page {
+	t.Helper()
+	reply := send(http.MethodGet, target, "", headers...)
+	if location := reply.Header().Get("Location"); location != "" {
+		return open(t, location, headers...)
+	}
+	if reply.Code != http.StatusOK {
+		t.Fatalf("GET %.200s: status %d", target, reply.Code)
+	}
+	document, err := goquery.NewDocumentFromReader(reply.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return page{document, t, target}
+}
+
+// act presses one of the page's action buttons, as a browser without JavaScript would.
+func (p page) act(action string) page {
+	p.t.Helper()
+	if strings.Contains(p.url, "?") {
+		return open(p.t, p.url+"&do="+action)
+	}
+	return open(p.t, p.url+"?do="+action)
+}
+
+func (p page) values(name string) []float64 {
+	p.t.Helper()
+	var values []float64
+	for _, cell := range p.Find(`[data-name="` + name + `"]`).First().Find("[data-value]").EachIter() {
+		v, err := strconv.ParseFloat(cell.AttrOr("data-value", ""), 64)
+		if err != nil {
+			p.t.Fatal(err)
+		}
+		values = append(values, v)
+	}
+	return values
+}
+
+func (p page) shows(name string, tolerance float64, want ...float64) {
+	p.t.Helper()
+	got := p.values(name)
+	if len(got) < len(want) {
+		p.t.Fatalf("%.200s: %s has %d cells, want at least %d", p.url, name, len(got), len(want))
+	}
+	for at := range want {
+		if !(math.Abs(got[at]-want[at]) <= tolerance) {
+			p.t.Fatalf("%.200s: %s = %v, want %v", p.url, name, got, want)
+		}
+	}
+}
+
+func plainSpaces(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func (p page) says(selector, words string) {
+	p.t.Helper()
+	if text := plainSpaces(p.Find(selector).Text()); !strings.Contains(text, words) {
+		p.t.Errorf("%.200s: %s reads %.600q, want %q in it", p.url, selector, text, words)
+	}
+}
+
+func (p page) fields(key string) []string {
+	return p.Find(`input[name="` + key + `"]`).Map(func(_ int, field *goquery.Selection) string { return field.AttrOr("value", "") })
+}

@@ -1,0 +1,42 @@
+// Package testenv finds the outside programs that some tests need.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+)
+
+// missing skips the test, or fails it in CI, where everything must be installed.
+func missing(tb testing.TB, what string) {
+	tb.Helper()
+	if os.Getenv("CI") != "" {
+		tb.Fatalf("%s is not installed", what)
+	}
+	tb.Skipf("%s is not installed", what)
+}
+
+// Chromium returns the path of a Chromium browser on PATH.
+func Chromium(tb testing.TB) string {
+	tb.Helper()
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	missing(tb, "Chromium")
+	return ""
+}
+
+// Python returns the path of a Python that has NumPy. The system's is tried too, since a version
+// manager often hides it.
+func Python(tb testing.TB) string {
+	tb.Helper()
+	for _, name := range []string{"python3", "/usr/bin/python3", "python"} {
+		if exec.Command(name, "-c", "import numpy").Run() == nil {
+			return name
+		}
+	}
+	missing(tb, "Python with NumPy")
+	return ""
+}
