@@ -15,9 +15,12 @@ import (
 
 // The limits of the examples on lesson pages.
 const (
-	MinK, MaxK       = 2, 10
-	MaxN, MaxD, MaxL = 8, 6, 8
-	MaxSteps         = 2000
+	MinK     = 2
+	MaxK     = 10
+	MaxN     = 8
+	MaxD     = 6
+	MaxL     = 8
+	MaxSteps = 2000
 )
 
 // Numbers are both examples and the settings. Classes and indices count from 0.

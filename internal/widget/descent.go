@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -71,7 +72,7 @@ func rises(losses []float64) bool {
 
 func threeRatesFigure(f *figure) {
 	var series []sheet.Series
-	var story string
+	var story []string
 	for _, run := range []struct {
 		factor float64
 		tone   sheet.Tone
@@ -82,9 +83,9 @@ func threeRatesFigure(f *figure) {
 			d = f.descend(f.Network(), rate)
 		}
 		series = append(series, lossCurve(run.tone, run.mark, sheet.Math(`\eta = #`, setting(rate)), d.Losses))
-		story += fmt.Sprintf("Avec un pas de %s, le coût %s. ", setting(rate), f.outcome(d))
+		story = append(story, fmt.Sprintf("Avec un pas de %s, le coût %s.", setting(rate), f.outcome(d)))
 	}
-	f.add(lossPlot("Votre pas, dix fois moins, dix fois plus", story, series...))
+	f.add(lossPlot("Votre pas, dix fois moins, dix fois plus", strings.Join(story, " "), series...))
 }
 
 const regionsSide = 72
