@@ -10,6 +10,8 @@ require (
 	github.com/klauspost/compress v1.21.0
 	github.com/labstack/echo/v4 v4.16.6
 	github.com/yuin/goldmark v1.8.8
+	golang.org/x/sys v0.51.0
+	golang.org/x/text v0.45.0
 	gonum.org/v1/gonum v0.18.0
 	gonum.org/v1/plot v0.17.0
 	modernc.org/quickjs v0.27.0
@@ -45,8 +47,6 @@ require (
 	golang.org/x/mod v0.43.0 // indirect
 	golang.org/x/net v0.65.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
-	golang.org/x/sys v0.51.0 // indirect
-	golang.org/x/text v0.45.0 // indirect
 	golang.org/x/time v0.15.0 // indirect
 	golang.org/x/tools v0.53.0 // indirect
 	modernc.org/libc v1.79.0 // indirect

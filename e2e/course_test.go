@@ -35,17 +35,20 @@ func TestTypingAWeightChangingALabelAndReloading(t *testing.T) {
 	b := laptop(t)
 	b.open("/cours/couche-lineaire")
 	b.delay.Store(slow)
-	b.retype("#field-W-1", "-")
-	b.settled(`$("#field-W-1").ariaInvalid === "true" && $("#fault-W")`)
+	b.retype("#field-W-1-1", "2")
+	b.retype("#field-W-1-1", "-")
+	b.settled(`$("#field-W-1-1").ariaInvalid === "true" && $("#fault-W") && values("W")[0] === 2`)
 	b.press("0,5" + kb.ArrowLeft + "7")
 	b.settled(`values("W")[0] === -0.75 && !$("[aria-invalid]")`)
 	b.settled(`document.activeElement.value === "-0,75" && document.activeElement.selectionStart === 4`)
 
 	b.press(kb.ArrowUp)
 	b.settled(`values("W")[0] === -0.65`)
+	b.retype("#field-W-1-1", "1 000,5"+kb.ArrowUp)
+	b.settled(`values("W")[0] === 1000.6`)
 	b.drag("#focus-slider input")
-	b.settled(`values("W")[0] === 4`)
-	b.retype("#field-W-1", "-0,75")
+	b.settled(`values("W")[0] === 4 && $("#field-W-1-1").value === "4"`)
+	b.retype("#field-W-1-1", "-0,75")
 
 	b.click(`[name=tab][value=X]`)
 	evaluate[bool](b, `$("#field-classes-1").focus(), true`)
@@ -54,7 +57,7 @@ func TestTypingAWeightChangingALabelAndReloading(t *testing.T) {
 	loss := evaluate[string](b, `$("#card-summary").textContent`)
 
 	b.do(chromedp.Reload())
-	b.until(`$("#field-classes-1").value === "3" && $("#field-W-1").value === "−0,75" && $("#field-X-1").checkVisibility()`)
+	b.until(`$("#field-classes-1").value === "3" && $("#field-W-1-1").value === "−0,75" && $("#field-X-1-1").checkVisibility()`)
 	if reloaded := evaluate[string](b, `$("#card-summary").textContent`); reloaded != loss || strings.Contains(loss, "1,379") {
 		t.Errorf("%q became %q", loss, reloaded)
 	}
@@ -64,9 +67,9 @@ func TestRemovingTheHiddenLayerChangesTheEditor(t *testing.T) {
 	b := laptop(t)
 	b.open("/cours/couche-lineaire?tab=tailles")
 	b.click(`[name=hidden][value="0"]`)
-	b.settled(`values("W").length === 6 && $("#field-W0-6") && !$("#field-W-1")`)
+	b.settled(`values("W").length === 6 && $("#field-W0-2-3") && !$("#field-W-1-1")`)
 	b.click(`[value="more:D"]`)
-	b.settled(`values("W").length === 9 && $("#field-W0-9") && document.activeElement.value === "more:D"`)
+	b.settled(`values("W").length === 9 && $("#field-W0-3-3") && document.activeElement.value === "more:D"`)
 }
 
 func TestQuickClicksAllCountAndBackUndoesAScene(t *testing.T) {
@@ -81,6 +84,27 @@ func TestQuickClicksAllCountAndBackUndoesAScene(t *testing.T) {
 	b.settled(`$("#field-s-1").value === "1000" && $("[name=c]:checked").value === "3" && location.search.includes("1000")`)
 	evaluate[bool](b, "history.back(), true")
 	b.until(`values("logits").length === 5 && $("#field-s-1").value === "1"`)
+}
+
+func TestTypingDuringAnActionChangesOnlyThatCell(t *testing.T) {
+	b := laptop(t)
+	b.open("/cours/modele?N=2&X=1&X=2&X=3&X=4&tab=tailles")
+	b.delay.Store(int64(time.Second))
+	b.click(`[value="more:D"]`)
+	b.click(`[name=tab][value=X]`)
+	b.retype("#field-X-2-1", "9")
+	b.settled(`values("X").length === 6 && [0, 1, 3, 4].map((at) => values("X")[at]).join() === "1,2,9,4"`)
+}
+
+func TestASceneLeadsToItsFigureAndALinkWaitsForIt(t *testing.T) {
+	b := laptop(t)
+	b.open("/cours/couche-cachee")
+	b.click(`.scenes [value="scene:3"]`)
+	b.settled(`$("#hint").textContent.includes("aucun gradient") && Math.abs($("#figure-lot-cache").getBoundingClientRect().top - 150) < 100`)
+	b.delay.Store(int64(time.Second))
+	b.click(`.card [value="scene:1"]`)
+	b.click(`.contents a[href^="/cours/modele"]`)
+	b.until(`location.pathname === "/cours/modele" && values("X").length === 2`)
 }
 
 func TestThePageSaysWhenTheServerIsGoneAndCatchesUp(t *testing.T) {
@@ -99,13 +123,13 @@ func TestWithoutJavaScript(t *testing.T) {
 		t.Fatal(err)
 	}
 	b.do(chromedp.Navigate(b.base + "/cours/couche-lineaire?s=1&s=2"))
-	b.retype("#field-W-1", "-0,75")
+	b.retype("#field-W-1-1", "-0,75")
 	b.click(".card .without-js")
 	b.until(`values("W")[0] === -0.75 && location.search.includes("s=1&s=2") && !$(".js")`)
-	b.retype("#field-W-2", "3"+kb.Enter)
+	b.retype("#field-W-1-2", "3"+kb.Enter)
 	b.until(`values("W")[1] === 3 && values("W").length === 12`)
 	b.click(`[data-name=logits] button`)
-	b.until(`$("[data-name=logits] td").matches(".picked") && location.search.includes("W=-0.75&W=3")`)
+	b.until(`$("[data-name=logits] td").matches(".picked") && location.search.includes("W=-0.75&W=3") && scrollY > 0`)
 }
 
 func TestPickingACellByMouseAndByKeyboard(t *testing.T) {
@@ -134,10 +158,10 @@ func TestTheStepper(t *testing.T) {
 	}
 	b.settled(`location.search === "?stage=8" && $(".backward") && $(".node .picked").textContent === "−0,851"`)
 
-	b.click(".bundle button")
+	b.click(".bundle button:not(.aside)")
 	b.settled(`document.querySelectorAll("line.on-path").length === 7 && $("#figure-reseau [data-name=Wh] td").matches(".picked")`)
 	b.click("[data-play]")
-	b.until(known + ` === 6 && $("[data-play]").ariaPressed === "true"`)
+	b.until(known + ` === 6 && $("[data-play]").textContent === "Pause"`)
 }
 
 func TestTheThemeSwitchIsRemembered(t *testing.T) {
@@ -153,7 +177,7 @@ const spills = `[...document.querySelectorAll(".katex-base, .matrix, .node, .plo
 	.filter((e) => {
 		const card = e.closest(".figure, .derivation, .takeaway, .card, body").getBoundingClientRect();
 		const box = e.getBoundingClientRect();
-		return box.width > 0 && !e.closest(".frame") && (box.left < card.left - 1 || box.right > card.right + 1);
+		return box.width > 0 && !e.parentElement.closest(".frame, .prose table") && (box.left < card.left - 1 || box.right > card.right + 1);
 	})
 	.map((e) => (e.closest("[id]")?.id ?? "") + ": " + e.textContent.slice(0, 40))`
 

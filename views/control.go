@@ -17,7 +17,13 @@ func styleClass(style sheet.Style) string {
 	return [...]string{sheet.Sliders: "sliders", sheet.Grid: "grid", sheet.Segments: "choice", sheet.Menus: "menus", sheet.Stepper: "size"}[style]
 }
 
-func fieldID(c sheet.Control, at int) string { return "field-" + c.Key + "-" + strconv.Itoa(at+1) }
+// fieldID names a cell of a matrix by row and column, so that it keeps its id through a resize.
+func fieldID(c sheet.Control, at int) string {
+	if c.Style == sheet.Grid {
+		return "field-" + c.Key + "-" + strconv.Itoa(at/c.Cols+1) + "-" + strconv.Itoa(at%c.Cols+1)
+	}
+	return "field-" + c.Key + "-" + strconv.Itoa(at+1)
+}
 
 func faultID(c sheet.Control) string { return "fault-" + c.Key }
 
@@ -47,7 +53,7 @@ func textField(c sheet.Control, at int) templ.Component {
 		if c.Style == sheet.Stepper { // only its buttons know how to resize the tables
 			m.write(` readonly tabindex="-1"`)
 		} else {
-			m.write(` data-number="`, plain(c.Fields[at].Value), `"`)
+			m.write(` maxlength="64" data-number="`, plain(c.Fields[at].Value), `"`)
 		}
 		writeFieldAttributes(m, c, at)
 		m.write(">")

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"fmt"
 	"html"
 	"strconv"
 
@@ -22,6 +23,10 @@ func diagramHeight(network sheet.Network) templ.SafeCSS {
 		height = max(height, labelHeight*bundle.Slots)
 	}
 	return templ.SafeCSS("--height:" + strconv.Itoa(height) + "px")
+}
+
+func labelPlaces(bundle sheet.Bundle) templ.SafeCSS {
+	return templ.SafeCSS(fmt.Sprintf("--all:%.3f;--fan:%.2f", bundle.LabelAt, bundle.FanAt))
 }
 
 func nodes(column sheet.Column) templ.Component {
@@ -50,7 +55,12 @@ func edges(bundle sheet.Bundle, from, to int) templ.Component {
 	ends := func(edge sheet.Edge) (float64, float64) {
 		return (float64(edge.From) + 0.5) / float64(from), (float64(edge.To) + 0.5) / float64(to)
 	}
-	class := func(edge sheet.Edge) string { return cellClass(edge.Cell) + pathClass(edge.OnPath) }
+	class := func(edge sheet.Edge) string {
+		if edge.InFan || edge.Cell.Pick == "" {
+			return cellClass(edge.Cell) + pathClass(edge.OnPath)
+		}
+		return cellClass(edge.Cell) + pathClass(edge.OnPath) + " aside"
+	}
 	return written(func(m *markup) {
 		m.write(`<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">`)
 		for _, edge := range bundle.Edges {
@@ -69,7 +79,7 @@ func edges(bundle sheet.Bundle, from, to int) templ.Component {
 			}
 			start, end := ends(edge)
 			m.write(`<button name="do" value="`, html.EscapeString(edge.Cell.Pick), `" class="`, class(edge),
-				`" style="--x:`, percent(bundle.LabelAt), `;top:`, percent(start+bundle.LabelAt*(end-start)),
+				`" style="--from:`, percent(start), `;--to:`, percent(end),
 				`" aria-label="`, html.EscapeString(edge.Cell.Text+", "+edge.Name), `">`, french.HTML(edge.Cell.Text), `</button>`)
 		}
 	})

@@ -37,6 +37,8 @@ type view struct {
 	page sheet.Page
 	// keepTabs leaves the tabs of the card as they are in the browser.
 	keepTabs bool
+	// figure is the id of the figure being rendered. Without JavaScript, its buttons come back to it.
+	figure string
 }
 
 // neighbour is the chapter at some distance from this one in the table of contents, if any.

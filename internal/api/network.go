@@ -9,9 +9,6 @@ import (
 	"retroprop/internal/nn"
 )
 
-// exponentialCost is what an exponential counts for, in multiplications.
-const exponentialCost = 40
-
 func networkKeys(more ...string) []string {
 	return append([]string{"X", "classes", "W", "b", "Wh", "bh", "activation"}, more...)
 }
@@ -20,7 +17,7 @@ func networkKeys(more ...string) []string {
 func Backprop(body []byte) (Reply, error) {
 	r := newRequest(body, networkKeys()...)
 	net, batch := r.network(func(shape nn.Shape, n int) {
-		r.afford(n*(3*shape.K+3*shape.L+1)+1+shape.Size(), passCost(shape, n))
+		r.afford(n*(3*shape.K+3*shape.L+1)+1+shape.Size(), float64(n)*shape.Cost())
 	})
 	if r.err != nil {
 		return nil, r.err
@@ -45,7 +42,7 @@ func Descent(body []byte) (Reply, error) {
 			r.refuse("rate", "Le pas « rate » doit être strictement positif.")
 		}
 		steps = r.whole("steps", 0, mostSteps)
-		r.afford(steps+1+shape.Size(), float64(steps+1)*passCost(shape, n))
+		r.afford(steps+1+shape.Size(), float64(steps+1)*float64(n)*shape.Cost())
 	})
 	if r.err != nil {
 		return nil, r.err
@@ -57,11 +54,6 @@ func Descent(body []byte) (Reply, error) {
 		reply.addWeights("", descent.Final.Weights)
 	}
 	return reply, nil
-}
-
-// passCost counts the multiplications of a forward and a backward pass.
-func passCost(shape nn.Shape, n int) float64 {
-	return float64(n) * float64(3*shape.Size()+exponentialCost*(shape.L+shape.K))
 }
 
 func (r Reply) addWeights(prefix string, w nn.Weights) {

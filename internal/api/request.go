@@ -49,7 +49,8 @@ type request struct {
 
 func newRequest(body []byte, keys ...string) *request {
 	r := &request{}
-	err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), &r.fields)
+	body = bytes.TrimPrefix(body, []byte("\ufeff"))
+	err := json.Unmarshal(body, &r.fields)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		r.err = &Error{Status: http.StatusBadRequest, Message: malformed(body, syntax.Offset)}
 		return r
@@ -125,7 +126,7 @@ func (r *request) whole(key string, low, high int) int {
 
 func (r *request) asWhole(key string, v float64, low, high int) int {
 	if v != math.Trunc(v) || v < float64(low) || v > float64(high) {
-		r.refuse(key, "« %s » : il faut un entier entre %s et %s, et non %s.", key, french.Int(low), french.Int(high), french.Short(v, 6))
+		r.refuse(key, "« %s » : il faut un entier entre %s et %s, et non %s.", key, french.Int(low), french.Int(high), french.ForField(french.ForLink(v)))
 	}
 	return int(v)
 }

@@ -9,11 +9,8 @@ import (
 
 	"retroprop/internal/french"
 	"retroprop/internal/nn"
+	"retroprop/internal/param"
 )
-
-// ActionKey is the query key of an action: a change that the server makes to the other keys before
-// it shows the page. An action is « verb:argument », or assignments such as « j=2,k=1 ».
-const ActionKey = "do"
 
 // A Kind is one of the two examples.
 type Kind string
@@ -38,7 +35,6 @@ func (k Kind) keys() []string {
 const (
 	Normalize   = "normalize" // makes the soft target sum to 1
 	KeepTrained = "keep"      // replaces the weights by those that the descent reaches
-	Repair      = "repair"    // replaces each invalid field by the value that the figures use
 )
 
 // More is the action that increases a size, or adds a logit.
@@ -54,7 +50,13 @@ func Reset(kind Kind) string { return "reset:" + string(kind) }
 func Draw(kind Kind) string { return "draw:" + string(kind) }
 
 // OpenLogits is the action that makes a network example, counted from 0, the logits example.
-func OpenLogits(i int) string { return "open:" + strconv.Itoa(i+1) }
+// Deep takes the network with its hidden layer, whatever the reader chose.
+func OpenLogits(i int, deep bool) string {
+	if deep {
+		return "open-deep:" + strconv.Itoa(i+1)
+	}
+	return "open:" + strconv.Itoa(i+1)
+}
 
 // Apply returns the query after an action. An unknown action changes nothing.
 // Actions work on the texts of the query, so the fields they leave alone stay as typed.
@@ -68,23 +70,21 @@ func Apply(query url.Values, action string) url.Values {
 		resize(query, argument, -1)
 	case "reset":
 		forget(query, Kind(argument).keys()...)
-		forget(query, "eta", "steps", "nudge", "eps", "cell")
+		if Kind(argument) == NetworkExample {
+			forget(query, "eta", "steps", "nudge", "eps")
+		}
 	case "draw":
 		draw(query, Kind(argument))
-	case "open":
-		openLogits(query, argument)
+	case "open", "open-deep":
+		openLogits(query, argument, verb == "open-deep")
 	case Normalize:
 		normalize(query)
 	case KeepTrained:
 		keepTrained(query)
-	case Repair:
-		repair(query)
+	case param.Repair:
+		Read(query).Form.Repair(query)
 	default:
-		for assignment := range strings.SplitSeq(action, ",") {
-			if key, value, ok := strings.Cut(assignment, "="); ok {
-				query.Set(key, value)
-			}
-		}
+		param.Assign(query, action)
 	}
 	return query
 }
@@ -115,8 +115,9 @@ func setNumbers(query url.Values, key string, values []float64, adjust func(floa
 	}
 }
 
-func openLogits(query url.Values, example string) {
+func openLogits(query url.Values, example string, deep bool) {
 	n := Read(query)
+	n.WithHidden = n.WithHidden || deep
 	i, err := strconv.Atoi(example)
 	if err != nil || i < 1 || i > n.Batch.Len() {
 		return
@@ -149,23 +150,5 @@ func keepTrained(query url.Values) {
 		keep("W", "b", descent.Final.Output)
 	} else {
 		keep("W0", "b", descent.Final.Output)
-	}
-}
-
-func repair(query url.Values) {
-	for _, entry := range Read(query).Form.Entries() {
-		switch {
-		case entry.Control.Fault == "":
-		case len(entry.Texts) == 1:
-			query.Del(entry.Spec.Key)
-		default:
-			texts := slices.Clone(entry.Texts)
-			for at, field := range entry.Control.Fields {
-				if field.Invalid {
-					texts[at] = french.ForLink(field.Value)
-				}
-			}
-			query[entry.Spec.Key] = texts
-		}
 	}
 }

@@ -161,9 +161,10 @@ func (n *Numbers) readSettings() {
 
 func (n *Numbers) size(key, noun string, low, high, fallback int) int {
 	value := n.Form.Int(param.Spec{Key: key, Label: noun, Letter: key, Style: sheet.Stepper}, low, high, fallback)
-	control := &n.Form.Entry(key).Control
-	control.Fewer = sheet.Button{Label: "−", Hint: "Diminuer " + key, Action: Fewer(key), Disabled: value == low}
-	control.More = sheet.Button{Label: "+", Hint: "Augmenter " + key, Action: More(key), Disabled: value == high}
+	n.Form.Entry(key).Control.Buttons = []sheet.Button{
+		{Label: "−", Hint: "Diminuer " + key, Action: Fewer(key), Disabled: value == low, Replaces: true},
+		{Label: "+", Hint: "Augmenter " + key, Action: More(key), Disabled: value == high},
+	}
 	return value
 }
 

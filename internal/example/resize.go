@@ -12,6 +12,7 @@ import (
 
 // resize changes one size by a step. Tables keep the cells that still fit and take defaults for
 // the new ones; classes and indices that no longer exist move to the last one that does.
+// A table that the reader has not touched stays at its default, which depends on the sizes.
 func resize(query url.Values, key string, step int) {
 	before := Read(query).Form
 	size := before.Entry(key)

@@ -120,7 +120,9 @@ func (r *reader) equation(source string, line int) sheet.Text {
 func (r *reader) scenes(_ sourceLine, lines []sourceLine) {
 	var scenes sheet.Scenes
 	for _, it := range r.items(lines) {
-		query, err := param.ParseQuery(it.value)
+		values, anchor, _ := strings.Cut(it.value, "#")
+		r.anchors = append(r.anchors, sourceLine{anchor, it.line})
+		query, err := param.ParseQuery(strings.TrimSpace(values))
 		if err != nil {
 			r.fail(it.line, "cet essai est trop long")
 		}
@@ -136,6 +138,7 @@ func (r *reader) scenes(_ sourceLine, lines []sourceLine) {
 		r.chapter.scenes = append(r.chapter.scenes, query)
 		button := sheet.Button{Label: french.Typeset(it.head), Action: sceneAction + strconv.Itoa(len(r.chapter.scenes)), Replaces: true}
 		r.chapter.card.Scenes = append(r.chapter.card.Scenes, button)
+		button.Anchor = anchor // from the card, the reader is already looking at something
 		scenes.Scenes = append(scenes.Scenes, sheet.Scene{Button: button, Comment: r.inline(it.comment)})
 	}
 	r.fixed(scenes)

@@ -2,12 +2,10 @@ package lesson
 
 import (
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
 	"retroprop/internal/example"
-	"retroprop/internal/param"
 	"retroprop/internal/sheet"
 	"retroprop/internal/widget"
 )
@@ -49,49 +47,9 @@ func (c *Chapter) Apply(query url.Values, action string) url.Values {
 func (c *Chapter) Page(query url.Values) sheet.Page {
 	numbers := widget.New(example.Read(query))
 	page := sheet.Page{Heading: c.Heading, Card: numbers.Card(c.card)}
-	var keys []string
-	if page.Card != nil {
-		keys = sheet.AppendKeys(keys, page.Card.Panels)
-	}
 	for _, fill := range c.blocks {
-		filled := fill(numbers)
-		page.Blocks = append(page.Blocks, filled)
-		if figure, ok := filled.(sheet.Figure); ok {
-			keys = sheet.AppendKeys(keys, figure.Panels)
-		}
+		page.Blocks = append(page.Blocks, fill(numbers))
 	}
-
-	onPage := func(entry *param.Entry) bool { return slices.Contains(keys, entry.Spec.Key) }
-	// A faulty local value was not typed and has no field: it is reported once, then dropped.
-	kept := func(entry *param.Entry) bool { return !entry.Spec.Local || entry.Control.Fault == "" }
-	form := numbers.Form
-	page.Notices = notices(form, onPage)
-	page.Carried = form.Link(func(entry *param.Entry) bool { return kept(entry) && !onPage(entry) })
-	page.Query = param.Encode(form.Link(kept))
-	page.CarryQuery = param.Encode(form.Link(func(entry *param.Entry) bool { return !entry.Spec.Local }))
+	numbers.Form.Complete(&page)
 	return page
-}
-
-// notices says that the figures ignore invalid values, and gives the messages that no field of
-// this page can carry.
-func notices(form *param.Form, onPage func(*param.Entry) bool) []sheet.Note {
-	var notes []sheet.Note
-	var names []string
-	for _, entry := range form.Entries() {
-		if entry.Control.Fault == "" {
-			continue
-		}
-		names = append(names, entry.Control.Name)
-		if !onPage(entry) || entry.Spec.Local {
-			notes = append(notes, sheet.Note{Kind: sheet.Warning, Text: sheet.Say("#. #", entry.Control.Name, entry.Control.Fault)})
-		}
-	}
-	if len(names) == 0 {
-		return nil
-	}
-	return append(notes, sheet.Note{
-		Kind:    sheet.Warning,
-		Text:    sheet.Say("Les figures ne tiennent pas compte de ce qui est refusé (#) : elles gardent la valeur de départ.", strings.Join(names, ", ")),
-		Buttons: []sheet.Button{{Label: "Rétablir", Action: example.Repair, Replaces: true}},
-	})
 }

@@ -19,7 +19,8 @@ type reader struct {
 	chapter  *Chapter
 	markdown goldmark.Markdown
 	faults   []error
-	ids      map[string]bool
+	ids      map[string]bool // of the live blocks
+	anchors  []sourceLine    // that scenes lead to
 }
 
 // A sourceLine is a line of the file and its number.
@@ -33,6 +34,11 @@ func parseChapter(file string, source []byte) (*Chapter, error) {
 	clean := strings.NewReplacer("\r\n", "\n", "\ufeff", "", marker, "").Replace(string(source))
 	body, firstLine := r.frontMatter(clean)
 	r.body([]byte(body), firstLine)
+	for _, anchor := range r.anchors {
+		if anchor.text != "" && !r.ids[anchor.text] {
+			r.fail(anchor.number, "ce chapitre n’a pas de bloc « %s »", anchor.text)
+		}
+	}
 	return r.chapter, errors.Join(r.faults...)
 }
 

@@ -77,8 +77,7 @@ func (m Mistake) hiddenLayer(p *nn.Pass, net nn.Network, batch nn.Batch, rate fl
 	if m.slope != nil {
 		p.Slope.Apply(func(_, _ int, h float64) float64 { return m.slope(net.Activation, h) }, p.H)
 	}
-	p.GradH.Mul(p.Delta, back)
-	p.DeltaH.MulElem(p.GradH, p.Slope)
+	p.SendBack(mat.DenseCopyOf(back))
 	nn.LayerGradient(p.Grad.Hidden, batch.X, p.DeltaH)
 }
 

@@ -17,6 +17,9 @@ func (s Shape) Size() int {
 	return (s.D+1)*s.L + (s.L+1)*s.K
 }
 
+// Cost counts the multiplications of both passes for one example. An exponential counts for 40.
+func (s Shape) Cost() float64 { return float64(3*s.Size() + 40*(s.L+s.K)) }
+
 // A Layer maps a row x to xW + b.
 type Layer struct {
 	W *mat.Dense

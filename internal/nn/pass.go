@@ -17,6 +17,8 @@ type Pass struct {
 	GradH  *mat.Dense // N×L, rows ∂ℓ/∂h
 	DeltaH *mat.Dense // N×L, rows ∂ℓ/∂u
 	Grad   Weights    // ∇𝓛
+
+	wT *mat.Dense // Wᵀ
 }
 
 // NewPass allocates the results for n examples.
@@ -28,6 +30,7 @@ func NewPass(shape Shape, n int) *Pass {
 	}
 	if l := shape.L; shape.HasHidden() {
 		p.U, p.H, p.Slope, p.GradH, p.DeltaH = rows(l), rows(l), rows(l), rows(l), rows(l)
+		p.wT = mat.NewDense(shape.K, l, nil)
 	}
 	return p
 }
@@ -72,10 +75,17 @@ func (p *Pass) Backward(net Network, batch Batch) {
 	LayerGradient(p.Grad.Output, p.H, p.Delta)
 
 	if net.HasHidden() {
-		p.GradH.Mul(p.Delta, net.Output.W.T())
-		p.DeltaH.MulElem(p.GradH, p.Slope)
+		transpose(p.wT, net.Output.W)
+		p.SendBack(p.wT)
 		LayerGradient(p.Grad.Hidden, batch.X, p.DeltaH)
 	}
+}
+
+// SendBack carries the error Δ through the output layer, given Wᵀ, then through the activation.
+func (p *Pass) SendBack(wT *mat.Dense) {
+	p.GradH.Zero()
+	addProduct(p.GradH, p.Delta, wT)
+	floats.MulTo(p.DeltaH.RawMatrix().Data, p.GradH.RawMatrix().Data, p.Slope.RawMatrix().Data)
 }
 
 // LayerGradient stores in dst the gradient of the mean loss for a layer with the given input and error:
@@ -86,8 +96,9 @@ func (p *Pass) Backward(net Network, batch Batch) {
 // The 1/N is applied here and nowhere else.
 func LayerGradient(dst Layer, input, delta *mat.Dense) {
 	n, _ := delta.Dims()
-	dst.W.Mul(input.T(), delta)
-	dst.W.Scale(1/float64(n), dst.W)
+	dst.W.Zero()
+	addTransposedProduct(dst.W, input, delta)
+	floats.Scale(1/float64(n), dst.W.RawMatrix().Data)
 
 	clear(dst.B)
 	for i := range n {
@@ -105,9 +116,9 @@ func ExampleGradient(input, delta []float64) *mat.Dense {
 
 // affine stores input·W + b in dst.
 func affine(dst, input *mat.Dense, layer Layer) {
-	dst.Mul(input, layer.W)
 	n, _ := dst.Dims()
 	for i := range n {
-		floats.Add(dst.RawRowView(i), layer.B)
+		copy(dst.RawRowView(i), layer.B)
 	}
+	addProduct(dst, input, layer.W)
 }

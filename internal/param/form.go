@@ -1,6 +1,8 @@
 package param
 
 import (
+	"cmp"
+	"fmt"
 	"net/url"
 	"slices"
 
@@ -9,7 +11,7 @@ import (
 )
 
 // A Form reads parameters from a query and remembers them. A read never fails: an invalid field
-// keeps its text, gets a message, and counts as its default.
+// keeps its text, gets a message, and counts as its last valid value or its default.
 type Form struct {
 	query   url.Values
 	entries []*Entry
@@ -21,6 +23,8 @@ type Entry struct {
 	Control sheet.Control
 	Texts   []string // the fields as a link writes them
 	Changed bool     // it differs from its default, so links must hold it
+
+	word string // the choice in use, for a word
 }
 
 // NewForm starts reading a query.
@@ -46,7 +50,7 @@ func (f *Form) Entry(key string) *Entry {
 func (f *Form) Table(spec Spec, fallback func(row, col int) float64) []float64 {
 	entry := f.Entry(spec.Key)
 	if entry == nil {
-		entry = readTable(spec, f.query[spec.Key], fallback)
+		entry = f.readTable(spec, fallback)
 		f.entries = append(f.entries, entry)
 	}
 	values := make([]float64, len(entry.Control.Fields))
@@ -69,23 +73,24 @@ func (f *Form) Int(spec Spec, low, high, fallback int) int {
 
 // Word reads one of the spec's options, or any text if it has none.
 func (f *Form) Word(spec Spec, fallback string) string {
-	text := fallback
-	if f.query.Has(spec.Key) {
-		text = f.query.Get(spec.Key)
+	if entry := f.Entry(spec.Key); entry != nil {
+		return entry.word
 	}
-	valid := spec.Options == nil || slices.ContainsFunc(spec.Options, func(o sheet.Option) bool { return o.Value == text })
-	if f.Entry(spec.Key) == nil {
-		entry := &Entry{Spec: spec, Control: spec.control(), Texts: []string{text}, Changed: text != fallback}
-		entry.Control.Fields = []sheet.Field{{Text: text, Invalid: !valid}}
-		if !valid {
-			entry.Control.Fault = "Ce choix n’existe pas."
-		}
-		f.entries = append(f.entries, entry)
+	given := f.query[spec.Key]
+	if len(given) == 0 {
+		given = []string{fallback}
 	}
-	if !valid {
-		return fallback
+	entry := &Entry{Spec: spec, Control: spec.control(), Texts: given[:1], Changed: len(given) > 1 || given[0] != fallback, word: given[0]}
+	control := &entry.Control
+	switch {
+	case spec.Options != nil && !slices.ContainsFunc(spec.Options, func(o sheet.Option) bool { return o.Value == given[0] }):
+		control.Fault, entry.word = "Ce choix n’existe pas.", fallback
+	case len(given) > 1:
+		control.Fault = countFault(len(given), 1)
 	}
-	return text
+	control.Fields, control.Surplus = []sheet.Field{{Text: given[0], Invalid: control.Fault != ""}}, given[1:]
+	f.entries = append(f.entries, entry)
+	return entry.word
 }
 
 // Link returns the values that differ from their defaults, in the order they were read.
@@ -94,7 +99,7 @@ func (f *Form) Link(keep func(*Entry) bool) []sheet.Value {
 	var values []sheet.Value
 	for _, entry := range f.entries {
 		if entry.Changed && keep(entry) {
-			for _, text := range entry.Texts {
+			for _, text := range slices.Concat(entry.Texts, entry.Control.Surplus) {
 				values = append(values, sheet.Value{Key: entry.Spec.Key, Text: text, Local: entry.Spec.Local})
 			}
 		}
@@ -102,8 +107,8 @@ func (f *Form) Link(keep func(*Entry) bool) []sheet.Value {
 	return values
 }
 
-func readTable(spec Spec, given []string, fallback func(row, col int) float64) *Entry {
-	entry := &Entry{Spec: spec, Control: spec.control()}
+func (f *Form) readTable(spec Spec, fallback func(row, col int) float64) *Entry {
+	entry, given := &Entry{Spec: spec, Control: spec.control()}, f.query[spec.Key]
 	control := &entry.Control
 	size := control.Rows * control.Cols
 	control.Fields, entry.Texts = make([]sheet.Field, size), make([]string, size)
@@ -120,10 +125,13 @@ func readTable(spec Spec, given []string, fallback func(row, col int) float64) *
 			}
 			value, err := spec.parse(field.Text)
 			entry.Changed = entry.Changed || err != nil || value != field.Value
-			if field.Invalid = err != nil; !field.Invalid {
+			if field.Invalid = err != nil; field.Invalid {
+				control.Fault = cmp.Or(control.Fault, place(*control, at)+err.Error())
+				// The page's script tells what a field held before the reader began to retype it.
+				value, err = spec.parse(f.query.Get(fmt.Sprintf("last.%s.%d", spec.Key, at)))
+			}
+			if err == nil {
 				field.Value = value
-			} else if control.Fault == "" {
-				control.Fault = place(*control, at) + err.Error()
 			}
 		}
 
@@ -137,6 +145,7 @@ func readTable(spec Spec, given []string, fallback func(row, col int) float64) *
 	}
 	if len(given) > size {
 		control.Fields[size-1].Invalid = true // the message needs a field to stand by
+		control.Surplus, entry.Changed = given[size:], true
 	}
 	return entry
 }

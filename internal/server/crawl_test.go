@@ -154,7 +154,12 @@ func TestAnUpdateIsTheLivePartsOfThePage(t *testing.T) {
 		for _, fresh := range update.Find("body > *").EachIter() {
 			before.Find("#" + fresh.AttrOr("id", "")).ReplaceWithSelection(fresh)
 		}
-		if got, want := plainSpaces(before.Find("form").Text()), plainSpaces(after.Find("form").Text()); got != want {
+		markup := func(p page) string {
+			p.Find("a[data-carry]").RemoveAttr("href") // the script rewrites those
+			html, _ := p.Find("form").Html()
+			return html
+		}
+		if markup(before) != markup(after) {
 			t.Errorf("%s: the updated page differs from the loaded one", chapter)
 		}
 	}

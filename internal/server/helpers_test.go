@@ -5,6 +5,7 @@ import (
 	"math"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strconv"
 	"strings"
 	"sync"
@@ -55,6 +56,7 @@ func open(t *testing.T, target string, headers ...string) page {
 	t.Helper()
 	reply := send(http.MethodGet, target, "", headers...)
 	if location := reply.Header().Get("Location"); location != "" {
+		location, _, _ = strings.Cut(location, "#")
 		return open(t, location, headers...)
 	}
 	if reply.Code != http.StatusOK {
@@ -70,10 +72,18 @@ func open(t *testing.T, target string, headers ...string) page {
 // act presses one of the page's action buttons, as a browser without JavaScript would.
 func (p page) act(action string) page {
 	p.t.Helper()
-	if strings.Contains(p.url, "?") {
-		return open(p.t, p.url+"&do="+action)
+	query := submitted(p.Document)
+	query.Set("do", action)
+	return open(p.t, p.Find("form#numbers").AttrOr("action", "")+"?"+query.Encode())
+}
+
+// submitted is the query that a browser sends for a page's form: every field, defaults included.
+func submitted(document *goquery.Document) url.Values {
+	query := url.Values{}
+	for _, field := range document.Find("#numbers").Find("input[type=text], input[type=hidden], input[checked], option[selected]").EachIter() {
+		query.Add(field.Closest("[name]").AttrOr("name", ""), field.AttrOr("value", ""))
 	}
-	return open(p.t, p.url+"?do="+action)
+	return query
 }
 
 func (p page) values(name string) []float64 {
@@ -92,8 +102,8 @@ func (p page) values(name string) []float64 {
 func (p page) shows(name string, tolerance float64, want ...float64) {
 	p.t.Helper()
 	got := p.values(name)
-	if len(got) < len(want) {
-		p.t.Fatalf("%.200s: %s has %d cells, want at least %d", p.url, name, len(got), len(want))
+	if len(got) != len(want) {
+		p.t.Fatalf("%.200s: %s has %d cells, want %d", p.url, name, len(got), len(want))
 	}
 	for at := range want {
 		if !(math.Abs(got[at]-want[at]) <= tolerance) {

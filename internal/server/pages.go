@@ -8,10 +8,10 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"retroprop/internal/example"
 	"retroprop/internal/lesson"
 	"retroprop/internal/param"
 	"retroprop/internal/sheet"
+	"retroprop/internal/widget"
 )
 
 // Request headers, set to true.
@@ -42,21 +42,22 @@ func (s *Server) openFirstChapter(c echo.Context) error {
 // show serves a chapter. A mistyped value is not an HTTP error: the page carries the message.
 func (s *Server) show(c echo.Context, chapter *lesson.Chapter, whole func(sheet.Page) templ.Component) error {
 	query, refused := param.ParseQuery(c.QueryString())
-	action := query.Get(example.ActionKey)
+	action := query.Get(param.ActionKey)
 	if action != "" {
 		query = chapter.Apply(query, action)
 	}
 	page := chapter.Page(query)
+	update := c.Request().Header.Get(updateHeader) == "true"
 	if refused != nil {
 		page.Notices = append(page.Notices, sheet.Note{Kind: sheet.Warning, Text: sheet.Words(refused.Error())})
 	}
 
 	c.Response().Header().Add(echo.HeaderVary, updateHeader+", "+tabsHeader)
 	switch {
-	case c.Request().Header.Get(updateHeader) == "true":
+	case update:
 		return render(c, http.StatusOK, s.site.Update(page, action != "" || c.Request().Header.Get(tabsHeader) == "true"))
 	case action != "": // so that a reload does not act again
-		return c.Redirect(http.StatusSeeOther, s.site.Address(page.Path(), page.Query))
+		return c.Redirect(http.StatusSeeOther, s.site.Address(page.Path()+widget.AnchorOf(action), page.Query))
 	}
 	return render(c, http.StatusOK, whole(page))
 }

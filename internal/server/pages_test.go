@@ -41,13 +41,15 @@ func TestHardInputs(t *testing.T) {
 	open(t, "/cours/derivee-cout"+underflow).says("#figure-gradient-cout", "trop grand pour un float64")
 
 	saturated := open(t, "/cours/couche-cachee?bh=800&bh=-800&bh=0&bh=0")
-	saturated.shows("slope", 0, 0, 0)
+	if slopes := saturated.values("slope"); slopes[0] != 0 || slopes[1] != 0 {
+		t.Errorf("σ′(±800) = %v", slopes)
+	}
 	saturated.says("#figure-erreur-cachee", "Saturation (unités 1 et 2)")
 
 	open(t, "/cours/gradient-poids").act("scene:2").shows("gradW", 1e-15, .125, -.75, .625, .25, -1.5, 1.25)
 	open(t, "/cours/couche-cachee").act("scene:1").shows("deltaH", 1e-15, -0.25, 0.25)
 	open(t, "/cours/couche-cachee").act("scene:3").says("#figure-lot-cache", "ReLU morte (unité 1)")
-	open(t, "/cours/couche-cachee").act("scene:4").says("#figure-lot-cache", "Unités jumelles (unités 1 et 2)")
+	open(t, "/cours/couche-cachee").act("scene:4").says("#figure-lot-cache", "Jumelles (unités 1 et 2)")
 	open(t, "/cours/descente?N=3&D=1&K=2&hidden=0&X=1&X=1&X=1&classes=1&classes=1&classes=2&W0=0&W0=0&b=0&b=0&eta=100").
 		says("#figure-courbe", "Le pas est trop grand")
 
@@ -97,6 +99,16 @@ func TestABadValueStaysInItsFieldAndFollowsTheReader(t *testing.T) {
 	}
 }
 
+func TestSurplusValuesStayUntilRepaired(t *testing.T) {
+	p := open(t, "/cours/modele?N=1&X=1&X=2&X=3&hidden=1&hidden=0").act("decimals=4")
+	p.says("#fault-X", "3 valeurs au lieu de 2")
+	p.says("#fault-hidden", "2 valeurs au lieu de 1")
+	repaired := p.act("repair")
+	if got := repaired.fields("X"); !slices.Equal(got, []string{"1", "2"}) || repaired.Find("[aria-invalid]").Length() > 0 {
+		t.Errorf("X is repaired as %q", got)
+	}
+}
+
 func TestLinks(t *testing.T) {
 	p := open(t, "/cours/softmax?fbclid=x&s=1e-7&s=1e%2B09&s=-0,75&c=2&eta=0,5")
 	if got := p.Find("[rel=next]").AttrOr("href", ""); got != "/cours/derivee-cout?s=1e-7&s=1e9&s=-0.75" {
@@ -126,6 +138,8 @@ func TestAnExampleOpensInTheSoftmaxChapters(t *testing.T) {
 	opened := open(t, model.Find("#figure-passe-cout a").Eq(2).AttrOr("href", ""))
 	opened.shows("logits", 0, model.values("S")[6:9]...)
 	opened.shows("target", 0, 0, 0, 1)
+	deep := open(t, "/cours/couche-cachee?hidden=0")
+	open(t, deep.Find(".card a.button").AttrOr("href", "")).shows("probabilities", 5e-4, 0.585, 0.149, 0.266)
 	if got := opened.fields("b"); !slices.Equal(got, []string{"1", "2", "3"}) {
 		t.Errorf("the network became %q", got)
 	}

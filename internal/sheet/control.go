@@ -15,7 +15,8 @@ type Control struct {
 	Local      bool
 	Fault      string // a French message, when a field is invalid
 
-	Fewer, More Button // for a Stepper
+	Surplus []string // values beyond the last field, kept until the reader deals with them
+	Buttons []Button // beside the label; around the field of a Stepper
 }
 
 // A Style is a kind of control.
@@ -58,6 +59,7 @@ type Button struct {
 	Hint     string // the accessible name, when Label is not enough
 	Action   string
 	Page     string // the page to open; empty to stay on this one
+	Anchor   string // the id of what to look at afterwards
 	Disabled bool
 	Pressed  *bool // set for a switch
 	Replaces bool  // it overwrites her numbers, so Back should undo it

@@ -31,6 +31,7 @@ type Bundle struct {
 	Active  bool    // the current stage goes through it
 	LabelAt float64 // where labels stand along the edges, from 0 to 1
 	Slots   int     // the height that they need, in labels
+	FanAt   float64 // where they stand when only the fan has room; Slots is 0 if it always is so
 	Edges   []Edge
 }
 
@@ -39,5 +40,6 @@ type Edge struct {
 	From, To int
 	Cell     Cell // its Text is empty when there is no room for a label
 	Name     string
+	InFan    bool // it touches the unit under study
 	OnPath   bool
 }

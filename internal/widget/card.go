@@ -53,14 +53,13 @@ func (e *Example) Card(spec CardSpec) *sheet.Card {
 
 func (e *Example) logitsCard(spec CardSpec) *sheet.Card {
 	size, out := len(e.Logits), e.logitsOutput()
-	panels := []sheet.Panel{
-		e.Control("s"),
-		sheet.Group{Panels: []sheet.Panel{e.Control("c"), sheet.Buttons{Buttons: []sheet.Button{
-			{Label: "− classe", Hint: "− classe\u00a0: en retirer une", Action: example.Fewer("s"), Disabled: size == example.MinK},
-			{Label: "+ classe", Hint: "+ classe\u00a0: en ajouter une", Action: example.More("s"), Disabled: size == example.MaxK},
-		}}}},
+	// Above the sliders, these buttons stay under the pointer as the list grows.
+	logits := e.Control("s")
+	logits.Buttons = []sheet.Button{
+		{Label: "− classe", Hint: "− classe\u00a0: en retirer une", Action: example.Fewer("s"), Disabled: size == example.MinK, Replaces: true},
+		{Label: "+ classe", Hint: "+ classe\u00a0: en ajouter une", Action: example.More("s"), Disabled: size == example.MaxK},
 	}
-	panels = append(panels, e.settings(spec)...)
+	panels := append([]sheet.Panel{logits, e.Control("c")}, e.settings(spec)...)
 
 	loss := sheet.Math(`\ell \approx #`, e.format(out.Loss))
 	if p := out.YHat[e.Class]; p > math.Pow10(-e.Decimals) {
@@ -79,7 +78,7 @@ func (e *Example) networkCard(spec CardSpec) *sheet.Card {
 	}
 	panels := append([]sheet.Panel{e.networkTabs(spec)}, e.settings(spec)...)
 	if i := e.Index("i"); slices.Contains(spec.Settings, "i") {
-		panels = append(panels, sheet.Buttons{Buttons: []sheet.Button{openLogits(fmt.Sprintf("Ouvrir les logits de l’exemple\u00a0%d", i+1), i)}})
+		panels = append(panels, sheet.Buttons{Buttons: []sheet.Button{openLogits(fmt.Sprintf("Ouvrir les logits de l’exemple\u00a0%d", i+1), i, spec.Deep)}})
 	}
 	return &sheet.Card{Summary: sheet.Say("coût moyen : #", e.format(t.Pass.Loss)), Panels: panels}
 }
@@ -93,13 +92,13 @@ func (e *Example) networkTabs(spec CardSpec) sheet.Tabs {
 		return panels
 	}
 	hidden, output := controls("Wh", "bh"), controls("W", "b")
-	shape := controls("N", "D", "L", "K", "hidden", "activation")
+	shape := controls("hidden", "N", "D", "K", "L", "activation")
 	switch {
 	case spec.Deep:
-		shape = controls("N", "D", "L", "K", "activation")
+		shape = controls("N", "D", "K", "L", "activation")
 	case !e.WithHidden:
 		hidden, output = []sheet.Panel{hiddenLayerSwitch(false)}, controls("W0", "b")
-		shape = controls("N", "D", "K", "hidden")
+		shape = controls("hidden", "N", "D", "K")
 	}
 	tabs := sheet.Tabs{Tabs: [][]sheet.Panel{{sheet.Group{Panels: controls("X", "classes")}}, hidden, output, shape}}
 

@@ -136,8 +136,10 @@ func softTargetFigure(f *figure) {
 			control.Fields[k].Invalid = true
 		}
 	}
-	f.add(sheet.Group{Panels: []sheet.Panel{control, sheet.Buttons{Buttons: []sheet.Button{{Label: "Normaliser", Action: example.Normalize}}}}})
+	control.Buttons = []sheet.Button{{Label: "Normaliser", Action: example.Normalize}}
+	f.add(control)
 	if !valid {
+		f.show(of(f.logits().YHat))
 		f.say(sheet.Warning, `Avec une telle cible, $\vd = \vy - \vt$ serait faux : la figure ne la prend pas en compte. Corrigez-la, ou normalisez-la.`)
 		return
 	}

@@ -56,7 +56,7 @@ func lossCurveFigure(f *figure) {
 	case d.Diverged():
 		f.say(sheet.Warning, `Le pas est trop grand : le coût finit plus haut qu’il n’a commencé. Diminuez $\eta$.`)
 	case rises(d.Losses):
-		f.say(sheet.Warning, `Le coût remonte en chemin : le pas est un peu trop grand, et certaines itérations dépassent le creux qu’elles visaient.`)
+		f.say(sheet.Warning, `Le coût remonte en chemin : le pas est trop grand, et certaines itérations dépassent le creux qu’elles visaient.`)
 	}
 	f.add(unitNotes(f.batch())...)
 }
@@ -88,7 +88,7 @@ func threeRatesFigure(f *figure) {
 	f.add(lossPlot("Votre pas, dix fois moins, dix fois plus", strings.Join(story, " "), series...))
 }
 
-const regionsSide = 72
+const regionsSide = 96
 
 // regionsPlot colours the plane of two inputs by the class that a network predicts.
 func (e *Example) regionsPlot(net nn.Network) sheet.Plot {

@@ -15,6 +15,8 @@ const (
 	stageKey = "stage"
 	// mostLabels is how many slots for labels fit along a bundle; see bundle.
 	mostLabels = 18
+	// mostDecimals keeps nodes narrow. The formula under the diagram has all those that the reader chose.
+	mostDecimals = 3
 )
 
 // A stage of the stepper reveals one table.
@@ -61,12 +63,13 @@ type diagram struct {
 func diagramFigure(f *figure, t *quantity.Network, opening *quantity.Table) {
 	d := diagram{figure: f, t: t, stages: stagesOf(t)}
 	// The bound is that of the longest stepper, so that removing the hidden layer makes no stage invalid.
-	d.now = min(len(d.stages), f.Form.Int(param.Spec{Key: stageKey, Label: "Étape du schéma", Local: true}, 1, 12, d.stageOf(opening)+1)) - 1
+	d.now = min(len(d.stages), f.Form.Int(param.Spec{Key: stageKey, Label: "Moment du schéma", Local: true}, 1, 12, d.stageOf(opening)+1)) - 1
 
 	f.shown = slices.DeleteFunc(slices.Concat(d.columns()...), func(table *quantity.Table) bool { return !d.reached(table) })
 	f.offered = t.Tables()
-	f.parts = append(f.parts, func() []sheet.Panel { return []sheet.Panel{d.network()} }, d.pickedWeight)
+	f.parts = append(f.parts, func() []sheet.Panel { return []sheet.Panel{d.network()} })
 	f.explain(d.stages[d.now].table)
+	f.parts = append(f.parts, d.pickedWeight)
 	f.add(unitNotes(t)...)
 }
 
@@ -113,6 +116,9 @@ func (d diagram) network() sheet.Network {
 	}
 	network.Bundles = append(network.Bundles, d.bundle(d.t.W, d.t.GradW), toLoss)
 	d.tracePaths(network)
+	if weights, _ := d.tracedWeights(); weights != nil {
+		d.shown = append(d.shown, d.focus.cell.Table) // by pickedWeight
+	}
 	return network
 }
 
@@ -124,7 +130,9 @@ func (d diagram) column(tables []*quantity.Table) sheet.Column {
 		for at := range column.Nodes {
 			var cell sheet.Cell
 			if d.reached(table) {
-				cell = d.cell(quantity.Ref{Table: table, Col: at}, 0)
+				ref := quantity.Ref{Table: table, Col: at}
+				cell = d.cell(ref, 0)
+				cell.Text = ref.Text(min(d.Decimals, mostDecimals))
 			}
 			column.Nodes[at].Cells = append(column.Nodes[at].Cells, cell)
 		}
@@ -142,17 +150,16 @@ func (d diagram) bundle(weights, gradient *quantity.Table) sheet.Bundle {
 	bundle.Heading = sheet.Math(shown.Symbol)
 
 	// At 1/(from+1) of their length, the edges are evenly spaced over to×(from+1) slots. With too many,
-	// only the fan of the unit under study is labelled, where it is widest.
+	// or on a phone, only the fan of the unit under study is labelled, where it is widest.
 	from, to := weights.Dims()
 	studied := d.studied(weights)
-	labelled := func(int, int) bool { return true }
-	switch {
-	case to*(from+1) <= mostLabels:
-		bundle.LabelAt, bundle.Slots = 1/float64(from+1), to*(from+1)
-	case weights == d.t.Wh:
-		bundle.LabelAt, labelled = 0.35, func(_, col int) bool { return col == studied.Col }
-	default:
-		bundle.LabelAt, labelled = 0.65, func(row, _ int) bool { return row == studied.Row }
+	inFan := func(row, _ int) bool { return row == studied.Row }
+	bundle.FanAt = 0.62
+	if weights == d.t.Wh {
+		bundle.FanAt, inFan = 0.38, func(_, col int) bool { return col == studied.Col }
+	}
+	if slots := to * (from + 1); slots <= mostLabels {
+		bundle.LabelAt, bundle.Slots = 1/float64(from+1), slots
 	}
 
 	scale := largest(shown)
@@ -161,10 +168,10 @@ func (d diagram) bundle(weights, gradient *quantity.Table) sheet.Bundle {
 		cell := d.cell(quantity.Ref{Table: shown, Row: row, Col: col}, scale)
 		picks := quantity.Ref{Table: gradient, Row: row, Col: col}
 		cell.Text, cell.Pick, cell.Role = "", d.pickAction(picks), max(cell.Role, d.focus.role(picks))
-		if labelled(row, col) {
-			cell.Text = french.Short(cell.Value, min(d.Decimals, 3))
+		if bundle.Slots > 0 || inFan(row, col) {
+			cell.Text = french.Short(cell.Value, min(d.Decimals, mostDecimals))
 		}
-		bundle.Edges = append(bundle.Edges, sheet.Edge{From: row, To: col, Cell: cell, Name: "arête de " + strconv.Itoa(row+1) + " vers " + strconv.Itoa(col+1)})
+		bundle.Edges = append(bundle.Edges, sheet.Edge{From: row, To: col, Cell: cell, InFan: inFan(row, col), Name: "arête de " + strconv.Itoa(row+1) + " vers " + strconv.Itoa(col+1)})
 	}
 	return bundle
 }
@@ -207,7 +214,6 @@ func (d diagram) pickedWeight() []sheet.Panel {
 		return nil
 	}
 	cell := d.focus.cell
-	d.shown = append(d.shown, weights, cell.Table)
 	equation := d.equation("", []term{of(weights), of(cell.Table)})
 	matrix := equation.Terms[0].Matrix
 	matrix.Cells[cell.Row*matrix.Cols+cell.Col].Role = sheet.Picked

@@ -39,13 +39,13 @@ func lossForwardFigure(f *figure) {
 
 	links := sheet.Buttons{Label: "Ouvrir les logits d’un exemple dans les chapitres sur le softmax"}
 	for i := range f.Batch.Len() {
-		links.Buttons = append(links.Buttons, openLogits(fmt.Sprintf("Exemple %d", i+1), i))
+		links.Buttons = append(links.Buttons, openLogits(fmt.Sprintf("Exemple %d", i+1), i, false))
 	}
 	f.add(links)
 }
 
-func openLogits(label string, i int) sheet.Button {
-	return sheet.Button{Label: label, Action: example.OpenLogits(i), Page: "/cours/softmax"}
+func openLogits(label string, i int, deep bool) sheet.Button {
+	return sheet.Button{Label: label, Action: example.OpenLogits(i, deep), Page: "/cours/softmax"}
 }
 
 // hiddenLayerSwitch says which model the page shows, and offers the other.

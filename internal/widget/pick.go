@@ -17,6 +17,16 @@ import (
 // cell also moves the derivations to it.
 const pickKey = "cell"
 
+// AnchorOf is the fragment that brings a reader without JavaScript back to the cell she picked.
+// It is empty for any other action.
+func AnchorOf(action string) string {
+	pick, isPick := strings.CutPrefix(action, pickKey+"=")
+	if name, _, _ := strings.Cut(pick, "."); isPick && figureNamed(name) != nil {
+		return "#figure-" + name
+	}
+	return ""
+}
+
 // A focus is the cell that a figure explains.
 type focus struct {
 	cell    quantity.Ref // its Table is nil when there is none

@@ -76,7 +76,7 @@ func (p pitfall) figure(f *figure) {
 	f.show(rightOne(at.right), of(at.wrong))
 	f.explain(at.wrong)
 	if mat.EqualApprox(at.right.Values, at.wrong.Values, 1e-12) {
-		f.say(sheet.Remark, "Sur vos nombres, les deux tableaux coïncident : la faute est là, mais ne se voit pas. Changez d’exemple.")
+		f.say(sheet.Remark, "Sur vos nombres, les deux tableaux coïncident : la faute est là, mais ne se voit pas. Essayez d’autres nombres, ou une autre activation.")
 	}
 
 	on := f.activeMistake() == p.id

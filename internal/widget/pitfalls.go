@@ -138,11 +138,18 @@ func (c contrast) gradientFault(explain formula) fault {
 
 func missingSum(c contrast) fault {
 	t := c.wrong
-	return c.gradientFault(func(j, k int) quantity.Expr {
-		return quantity.Mean(quantity.Terms(c.Batch.Len(), func(i int) quantity.Expr {
-			return quantity.Product(t.H.At(i, j), t.Delta.At(i, k), t.Target.At(i, k))
-		}))
+	kept := func(i, j, k int) quantity.Expr {
+		return quantity.Product(t.H.At(i, j), t.Delta.At(i, k), t.Target.At(i, k))
+	}
+	found := c.gradientFault(func(j, k int) quantity.Expr {
+		return quantity.Mean(quantity.Terms(c.Batch.Len(), func(i int) quantity.Expr { return kept(i, j, k) }))
 	})
+	// The lines are about one example, and differ only outside the column of its class.
+	i, j := c.Index("i"), found.row
+	k := otherThan(c.Classes[i], found.col, c.Deep.K)
+	found.at = at("ijkc", i, j, k, c.Classes[i])
+	found.lines = func() []chain { return faultyAndRight(kept(i, j, k).Eval(), c.deepOne().GradW.Values.At(j, k)) }
+	return found
 }
 
 func missingMean(c contrast) fault {

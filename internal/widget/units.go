@@ -37,7 +37,7 @@ func unitNotes(t *quantity.Network) []sheet.Panel {
 		return slices.ContainsFunc(indices(t.Net.L), func(other int) bool { return other != j && areTwins(t.Net, j, other) })
 	})
 	if twins != "" {
-		notes = append(notes, note(sheet.Warning, `Unités jumelles (#) : mêmes poids en entrée et en sortie, donc même valeur et même gradient. La descente ne les séparera jamais.`, twins))
+		notes = append(notes, note(sheet.Warning, `Jumelles (#) : mêmes poids en entrée et en sortie, donc même valeur et même gradient. La descente ne les séparera jamais.`, twins))
 	}
 	return notes
 }

@@ -29,7 +29,7 @@ func (e *Example) compare(formula *quantity.Table, loss string, probeAt func(row
 		table := quantity.Table{Name: formula.Name, Symbol: symbol, Entry: entry, RowKey: formula.RowKey, ColKey: formula.ColKey}
 		return *table.Distinguish(prefix, sheet.Badge{})
 	}
-	c.estimate = quantity.Derived(like("estimated", `\text{diff. finies}`, "g_{@}"), rows, cols, func(row, col int) quantity.Expr {
+	c.estimate = quantity.Derived(like("estimated", `\text{diff. finies}`, `\tilde g_{@}`), rows, cols, func(row, col int) quantity.Expr {
 		r := c.results[row*cols+col]
 		return quantity.Quotient(
 			quantity.Minus(quantity.Precise(loss+"_+", r.Above, digits), quantity.Precise(loss+"_-", r.Below, digits)),

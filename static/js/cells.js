@@ -1,32 +1,56 @@
-// Makes each matrix one stop for the Tab key, with the arrow keys moving inside it.
+// Makes each matrix, and each column of the diagram, one stop for the Tab key, with the arrow keys moving inside it.
 import { around, UPDATED } from "./dom.js";
+
+const GROUPS = ".matrix table, .nodes, .bundle";
 
 /** @type {Record<string, [number, number]>} */
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 /** @param {HTMLFormElement} form */
 export function enableCells(form) {
-  const markAll = () => {
-    for (const table of form.querySelectorAll(".matrix table")) markStop(table);
+  const refresh = () => {
+    for (const group of form.querySelectorAll(GROUPS)) markStop(group);
+    for (const frame of form.querySelectorAll(".matrix .frame")) reveal(frame);
   };
-  markAll();
-  form.addEventListener(UPDATED, markAll);
+  refresh();
+  form.addEventListener(UPDATED, refresh);
 
   form.addEventListener("keydown", (event) => {
-    const cell = around(event, ".matrix td");
-    const table = cell?.closest("table");
+    const group = around(event, GROUPS);
     const move = MOVES[event.key];
-    if (!move || !table || !(cell instanceof HTMLTableCellElement) || event.altKey) return;
+    if (!move || !group || event.altKey) return;
     event.preventDefault();
-    const row = table.rows[(cell.closest("tr")?.rowIndex ?? 0) + move[0]];
-    row?.cells[cell.cellIndex + move[1]]?.querySelector("button")?.focus();
-    markStop(table);
+    const buttons = buttonsOf(group);
+    const at = buttons.indexOf(/** @type {HTMLButtonElement} */ (event.target));
+    const columns = group instanceof HTMLTableElement ? group.rows[0].cells.length : 1;
+    const column = (at % columns) + move[1];
+    if (column >= 0 && column < columns) buttons[at + move[0] * columns + move[1]]?.focus();
+    markStop(group);
   });
 }
 
-/** @param {Element} table */
-function markStop(table) {
-  const buttons = [...table.querySelectorAll("button")];
-  const stop = table.querySelector(":focus") ?? table.querySelector("[aria-current]") ?? buttons[0];
+/** @param {Element} group */
+function buttonsOf(group) {
+  const buttons = [...group.querySelectorAll("button")];
+  return group.matches(".bundle") ? buttons.filter((button) => button.offsetParent) : buttons;
+}
+
+/** @param {Element} group */
+function markStop(group) {
+  const buttons = buttonsOf(group);
+  const stop = group.querySelector(":focus") ?? group.querySelector("[aria-current]") ?? buttons[0];
   for (const button of buttons) button.tabIndex = button === stop ? 0 : -1;
+}
+
+/**
+ * Scrolls a wide matrix to the cell that is explained, or to its sources, when none of them shows.
+ * @param {Element} frame
+ */
+function reveal(frame) {
+  if (frame.scrollWidth <= frame.clientWidth) return;
+  const view = frame.getBoundingClientRect();
+  const lit = [...frame.querySelectorAll(".picked, .source")].map((cell) => cell.getBoundingClientRect());
+  if (lit.length > 0 && !lit.some((cell) => cell.left >= view.left && cell.right <= view.right)) {
+    frame.scrollLeft += lit[0].left - view.left - (view.width - lit[0].width) / 2;
+  }
 }

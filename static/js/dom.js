@@ -1,4 +1,4 @@
-/** The event that a form gets once an update is on screen. */
+/** The event that a form gets once an update is on screen. Its detail is what was pressed, if anything. */
 export const UPDATED = "retroprop:updated";
 
 /**
@@ -18,4 +18,19 @@ export function around(event, selector) {
  */
 export function queryOf(form) {
   return new URLSearchParams([...new FormData(form)].map(([key, value]) => [key, String(value)]));
+}
+
+/**
+ * Reads a plain decimal. Anything else gives NaN, and is left to the server.
+ * @param {string} text
+ * @returns {number}
+ */
+export function plainNumber(text) {
+  const plain = text
+    .trim()
+    .replace(",", ".")
+    .replace(/[−–]/g, "-")
+    .replace(/(\d)\s(\d{3})/g, "$1$2");
+  const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : Number.NaN;
+  return Math.abs(value) <= 1e9 ? value : Number.NaN;
 }

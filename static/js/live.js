@@ -1,7 +1,7 @@
 // Sends the form as it changes, one request at a time. Each request reads the form when it leaves,
 // not when it was asked for, so the last value always arrives and each action builds on the one before.
-import { around, queryOf, UPDATED } from "./dom.js";
-import { applyUpdate, holdingInPlace } from "./morph.js";
+import { around, plainNumber, queryOf, UPDATED } from "./dom.js";
+import { applyUpdate, editKey, holdingInPlace } from "./morph.js";
 
 const TIMEOUT_MS = 8000;
 const RETRY_MS = 2000;
@@ -13,19 +13,23 @@ const RETRY_MS = 2000;
 export function enableLiveUpdates(form, address) {
   /** @type {HTMLElement[]} What was pressed. Its action is read late too: « Suivant » changes with each step. */
   const pressed = [];
-  /** @type {Set<string>} The names of the fields changed since the last request left. */
+  /** @type {Set<string>} The fields changed since the last request left. */
   const edited = new Set();
+  /** @type {HTMLElement | null} A link clicked during an action, whose result it must carry. */
+  let heldLink = null;
   let stale = false;
   let tabsAreStale = false;
   let running = false;
+  let acting = false;
 
   async function run() {
     if (running) return;
     running = true;
     while (stale || pressed.length > 0) {
-      const done = await exchange();
-      document.getElementById("offline")?.toggleAttribute("hidden", done);
-      if (!done) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      const answered = await exchange();
+      document.getElementById("offline")?.toggleAttribute("hidden", answered);
+      if (pressed.length === 0) heldLink?.click();
+      if (!answered) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
     running = false;
     form.removeAttribute("data-busy");
@@ -35,13 +39,17 @@ export function enableLiveUpdates(form, address) {
   async function exchange() {
     const trigger = pressed.shift();
     const action = trigger?.dataset.do ?? trigger?.getAttribute("value");
-    const query = queryOf(form);
+    const query = withLastValues(form, queryOf(form));
     if (action) query.set("do", action);
     const withTabs = tabsAreStale || form.querySelector("#tabs [aria-invalid]") !== null;
     stale = tabsAreStale = false;
     edited.clear();
 
+    // What nobody pressed, such as the clock of the lab, must not rewrite a field in focus.
+    acting = Boolean(action) && !trigger?.hidden;
     const html = await fetchUpdate(`${form.action}?${query}`, withTabs);
+    const acted = acting;
+    acting = false;
     if (html === null) {
       // Numbers are sent again, but a pile of old clicks must not fire when the server returns.
       pressed.length = 0;
@@ -49,9 +57,10 @@ export function enableLiveUpdates(form, address) {
       return false;
     }
     if (trigger?.hasAttribute("data-replaces")) address.checkpoint();
-    holdingInPlace(trigger, () => applyUpdate(html, edited, Boolean(action)));
-    if (!stale) address.settle();
-    form.dispatchEvent(new Event(UPDATED));
+    holdingInPlace(trigger, () => applyUpdate(html, edited, acted));
+    if (stale) address.anticipate();
+    else address.settle();
+    form.dispatchEvent(new CustomEvent(UPDATED, { detail: trigger }));
     return true;
   }
 
@@ -63,12 +72,13 @@ export function enableLiveUpdates(form, address) {
     run();
   }
 
-  form.addEventListener("input", (event) => {
-    const field = event.target;
+  form.addEventListener("input", ({ target: field }) => {
     if (!(field instanceof HTMLInputElement || field instanceof HTMLSelectElement) || !field.name) return;
-    edited.add(field.name);
+    edited.add(editKey(field));
+    const typed = field.type === "text" ? plainNumber(field.value) : Number.NaN;
     // A choice may change the tabs, and only the server can read a fraction or a logarithm.
-    tabsAreStale ||= field.type !== "text" || /[/l]/i.test(field.value);
+    if (Number.isNaN(typed)) tabsAreStale = true;
+    else field.dataset.number = String(typed);
     address.anticipate();
     request(null);
   });
@@ -76,10 +86,29 @@ export function enableLiveUpdates(form, address) {
     event.preventDefault();
     request(event.submitter?.hasAttribute("name") ? event.submitter : null);
   });
-  form.addEventListener("click", (event) => {
+  document.addEventListener("click", (event) => {
     const edge = around(event, "[data-do]");
     if (edge) request(edge);
+    const link = around(event, "a[data-carry]");
+    heldLink =
+      link && event.isTrusted && (acting || pressed.length > 0) && !(event.ctrlKey || event.metaKey) ? link : null;
+    if (heldLink) event.preventDefault();
   });
+}
+
+/**
+ * Adds the last valid value of each field that may be half typed, so that the figures hold still.
+ * @param {HTMLFormElement} form
+ * @param {URLSearchParams} query
+ */
+function withLastValues(form, query) {
+  for (const field of form.querySelectorAll("input[data-number]")) {
+    if (field instanceof HTMLInputElement && Number.isNaN(plainNumber(field.value))) {
+      const position = [...document.getElementsByName(field.name)].indexOf(field);
+      query.set(`last.${field.name}.${position}`, field.dataset.number ?? "");
+    }
+  }
+  return query;
 }
 
 /**

@@ -4,9 +4,17 @@
 const lastMarkup = new Map();
 
 /**
+ * What identifies a field among the edited ones. Radio buttons change as a group.
+ * @param {Element} field
+ */
+export function editKey(field) {
+  return field.matches("[type=radio]") ? `group ${field.getAttribute("name")}` : field.id;
+}
+
+/**
  * Morphs each element of an update into the one that has its id.
  * @param {string} html
- * @param {Set<string>} edited names of the fields that are newer than this update
+ * @param {Set<string>} edited the fields that are newer than this update
  * @param {boolean} acted whether it answers an action, which may rewrite even the field in focus
  */
 export function applyUpdate(html, edited, acted) {
@@ -17,7 +25,7 @@ export function applyUpdate(html, edited, acted) {
   const isAhead = (element) => {
     const field = element.closest("select") ?? element;
     const source = document.getElementById(field.getAttribute("data-for") ?? "") ?? field;
-    return edited.has(source.getAttribute("name") ?? "") || (!acted && field === document.activeElement);
+    return edited.has(editKey(source)) || (!acted && field === document.activeElement);
   };
   const callbacks = {
     /** @param {Node} _old @param {Node} fresh */

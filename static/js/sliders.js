@@ -1,5 +1,5 @@
 // Sliders and arrow keys write into text fields, which are what the form sends.
-import { around, UPDATED } from "./dom.js";
+import { around, plainNumber, UPDATED } from "./dom.js";
 
 /** @param {HTMLFormElement} form */
 export function enableSliders(form) {
@@ -26,12 +26,14 @@ function slide(slider) {
 /** @param {HTMLInputElement} field @param {number} steps */
 function step(field, steps) {
   const slider = document.getElementById(`${field.id}-slider`);
-  if (slider instanceof HTMLInputElement && slider.dataset.stops) {
-    slider.stepUp(Math.sign(steps));
-    slide(slider);
+  const stops = slider?.dataset.stops?.split(" ");
+  if (stops) {
+    const beyond = stops.filter((stop) => (plainNumber(stop) - numberIn(field)) * steps > 0);
+    const next = steps > 0 ? beyond[0] : beyond.at(-1);
+    if (next) write(field, next);
     return;
   }
-  const size = Number(slider?.getAttribute("step") ?? field.parentElement?.dataset.step);
+  const size = Number(slider?.getAttribute("step") ?? field.parentElement?.dataset.step ?? 1);
   write(field, inFrench(numberIn(field) + steps * size));
 }
 
@@ -40,8 +42,8 @@ function step(field, steps) {
  * @param {HTMLInputElement} field
  */
 function numberIn(field) {
-  const typed = Number(field.value.replace(",", ".").replace("−", "-"));
-  return Number.isFinite(typed) ? typed : Number(field.dataset.number);
+  const typed = plainNumber(field.value);
+  return Number.isNaN(typed) ? Number(field.dataset.number) : typed;
 }
 
 /** @param {number} value */

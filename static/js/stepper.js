@@ -1,5 +1,5 @@
 // Plays the stages of the network diagram, by pressing its own buttons.
-import { around, UPDATED } from "./dom.js";
+import { around } from "./dom.js";
 
 const STAGE_MS = 1900;
 
@@ -8,7 +8,7 @@ export function enablePlayback(form) {
   /** @type {number | undefined} */
   let timer;
   const buttons = () => [...form.querySelectorAll(".stepper button")].filter((b) => b instanceof HTMLButtonElement);
-  const show = () => form.querySelector("[data-play]")?.setAttribute("aria-pressed", String(timer !== undefined));
+  const show = () => form.querySelector("[data-play]")?.replaceChildren(timer === undefined ? "Lecture" : "Pause");
 
   function stop() {
     clearInterval(timer);
@@ -30,5 +30,4 @@ export function enablePlayback(form) {
     if (around(event, "[data-play]") && timer === undefined) play();
     else if (event.isTrusted && around(event, ".network")) stop();
   });
-  form.addEventListener(UPDATED, show);
 }
