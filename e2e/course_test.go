@@ -184,7 +184,7 @@ const spills = `[...document.querySelectorAll(".katex-base, .matrix, .node, .plo
 func TestNothingSpillsOnAPhone(t *testing.T) {
 	b := phone(t)
 	b.open("/")
-	paths := evaluate[[]string](b, `["/", ...[...document.querySelectorAll(".contents a")].map((a) => a.pathname)]`)
+	paths := evaluate[[]string](b, `["/", "/labo", "/labo/fichier", ...[...document.querySelectorAll(".contents a")].map((a) => a.pathname)]`)
 	for _, path := range paths {
 		for _, query := range []string{"", "?N=8&D=6&L=8&K=10" + strings.Repeat("&s=1", 9) + "&s=-1000"} {
 			b.open(path + query)

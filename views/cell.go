@@ -3,6 +3,7 @@ package views
 import (
 	"html"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/a-h/templ"
@@ -14,22 +15,26 @@ import (
 // cells writes the rows of a matrix. They are most of an update, hence the hand-written markup.
 func cells(matrix sheet.Matrix) templ.Component {
 	return written(func(m *markup) {
-		for at, cell := range matrix.Cells {
-			if at%matrix.Cols == 0 {
-				m.write("<tr>")
-			}
-			m.write("<td")
-			if value, finite := fullPrecision(cell.Value); finite {
-				m.write(` data-value="`, value, `"`)
-			}
-			m.write(` class="`, cellClass(cell), `">`)
-			writeCell(m, cell)
-			m.write("</td>")
-			if (at+1)%matrix.Cols == 0 {
-				m.write("</tr>")
-			}
+		for row := range slices.Chunk(matrix.Cells, matrix.Cols) {
+			m.write("<tr>")
+			writeRow(m, row)
+			m.write("</tr>")
 		}
 	})
+}
+
+func rowCells(row []sheet.Cell) templ.Component { return written(func(m *markup) { writeRow(m, row) }) }
+
+func writeRow(m *markup, row []sheet.Cell) {
+	for _, cell := range row {
+		m.write("<td")
+		if value, finite := fullPrecision(cell.Value); finite {
+			m.write(` data-value="`, value, `"`)
+		}
+		m.write(` class="`, cellClass(cell), `">`)
+		writeCell(m, cell)
+		m.write("</td>")
+	}
 }
 
 // writeCell makes a computed number a submit button, so that it can be picked without JavaScript too.

@@ -97,7 +97,7 @@ func sliderAttributes(track sheet.Track, value float64) templ.OrderedAttributes 
 		texts, nearest := make([]string, len(track.Stops)), 0
 		for at, stop := range track.Stops {
 			texts[at] = french.ForField(plain(stop))
-			if math.Abs(math.Log(stop/value)) < math.Abs(math.Log(track.Stops[nearest]/value)) {
+			if stop == value || math.Abs(math.Log(stop/value)) < math.Abs(math.Log(track.Stops[nearest]/value)) {
 				nearest = at
 			}
 		}
@@ -106,4 +106,11 @@ func sliderAttributes(track sheet.Track, value float64) templ.OrderedAttributes 
 	}
 	return append(attributes,
 		attribute("min", plain(track.Min)), attribute("max", plain(track.Max)), attribute("step", plain(track.Step)), attribute("value", plain(value)))
+}
+
+func currentChoice(current bool) templ.Attributes {
+	if current {
+		return templ.Attributes{"aria-current": "true"}
+	}
+	return nil
 }

@@ -57,6 +57,6 @@ func (v view) carrying(path string) string { return v.Address(path, v.page.Carry
 func styleSheets() []string {
 	return []string{
 		"third-party/katex/katex.min.css", "css/theme.css", "css/layout.css", "css/prose.css", "css/derivation.css",
-		"css/figure.css", "css/plot.css", "css/network.css", "css/controls.css", "css/card.css", "css/home.css", "css/print.css",
+		"css/figure.css", "css/plot.css", "css/network.css", "css/controls.css", "css/card.css", "css/home.css", "css/lab.css", "css/print.css",
 	}
 }

@@ -26,7 +26,7 @@ var mayImport = map[string]string{
 	"widget":   "check example french mistake nn param quantity sheet",
 	"lesson":   "example french param sheet tex widget",
 	"views":    "french plots sheet tex",
-	"server":   "api dataset lab labpage lesson param sheet static tex views widget table",
+	"server":   "api dataset lab labpage lesson param plots sheet static table tex views widget",
 	"web":      "content french lesson server",
 }
 

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"strings"
-
 	"gonum.org/v1/gonum/mat"
 
 	"retroprop/internal/french"
@@ -38,10 +36,7 @@ func Descent(body []byte) (Reply, error) {
 	var rate float64
 	var steps int
 	net, batch := r.network(func(shape nn.Shape, n int) {
-		if rate = r.number("rate"); rate <= 0 {
-			r.refuse("rate", "Le pas « rate » doit être strictement positif.")
-		}
-		steps = r.whole("steps", 0, mostSteps)
+		rate, steps = r.rate(), r.whole("steps", 0, mostSteps)
 		r.afford(steps+1+shape.Size(), float64(steps+1)*float64(n)*shape.Cost())
 	})
 	if r.err != nil {
@@ -115,18 +110,19 @@ func transposeHint(weights *mat.Dense, inputs int) string {
 	return ""
 }
 
+func (r *request) rate() float64 {
+	rate := r.number("rate")
+	if rate <= 0 {
+		r.refuse("rate", "Le pas « rate » doit être strictement positif.")
+	}
+	return rate
+}
+
 func (r *request) activation() nn.Activation {
-	name := nn.Sigmoid.Name
-	if r.has("activation") {
-		r.decode("activation", "un texte", &name)
+	var names []string
+	for _, a := range nn.Activations() {
+		names = append(names, a.Name)
 	}
-	activation, known := nn.ActivationNamed(name)
-	if !known {
-		var names []string
-		for _, a := range nn.Activations() {
-			names = append(names, a.Name)
-		}
-		r.refuse("activation", "Cette activation est inconnue. Les choix possibles sont : %s.", strings.Join(names, ", "))
-	}
+	activation, _ := nn.ActivationNamed(r.word("activation", names...))
 	return activation
 }

@@ -131,6 +131,15 @@ func (r *request) asWhole(key string, v float64, low, high int) int {
 	return int(v)
 }
 
+// word reads an optional choice, which is the first by default.
+func (r *request) word(key string, choices ...string) string {
+	word := choices[0]
+	if r.has(key) && r.decode(key, "un texte", &word) && !slices.Contains(choices, word) {
+		r.refuse(key, "« %s » : ce choix n’existe pas. Les choix possibles sont : %s.", key, strings.Join(choices, ", "))
+	}
+	return word
+}
+
 func (r *request) list(key string) []float64 {
 	var numbers []number
 	if !r.decode(key, "une liste de nombres", &numbers) {

@@ -137,18 +137,22 @@ func CanKeep(descent nn.Descent) bool {
 func keepTrained(query url.Values) {
 	n := Read(query)
 	descent := nn.Descend(n.Network(), n.Batch, n.Rate, n.Steps, (*nn.Pass).Backward)
-	if !CanKeep(descent) {
-		return
+	if CanKeep(descent) {
+		setWeights(query, descent.Final)
 	}
-	keep := func(weightsKey, biasesKey string, layer nn.Layer) {
-		round := func(w float64) float64 { return french.Round(w, 4) }
-		setNumbers(query, weightsKey, layer.W.RawMatrix().Data, round)
-		setNumbers(query, biasesKey, layer.B, round)
+}
+
+func toFourDecimals(v float64) float64 { return french.Round(v, 4) }
+
+func setWeights(query url.Values, net nn.Network) {
+	set := func(weightsKey, biasesKey string, layer nn.Layer) {
+		setNumbers(query, weightsKey, layer.W.RawMatrix().Data, toFourDecimals)
+		setNumbers(query, biasesKey, layer.B, toFourDecimals)
 	}
-	if n.WithHidden {
-		keep("Wh", "bh", descent.Final.Hidden)
-		keep("W", "b", descent.Final.Output)
+	if net.HasHidden() {
+		set("Wh", "bh", net.Hidden)
+		set("W", "b", net.Output)
 	} else {
-		keep("W0", "b", descent.Final.Output)
+		set("W0", "b", net.Output)
 	}
 }

@@ -105,10 +105,7 @@ func (n *Numbers) readNetwork() {
 		Key: "hidden", Label: "Couche cachée", Style: sheet.Segments,
 		Options: []sheet.Option{{Value: "1", Label: "avec"}, {Value: "0", Label: "sans"}},
 	}, "1") == "1"
-	activation, _ := nn.ActivationNamed(n.Form.Word(param.Spec{
-		Key: "activation", Label: "Activation", Style: sheet.Segments,
-		Options: []sheet.Option{{Value: nn.Sigmoid.Name, Label: "sigmoïde"}, {Value: nn.Tanh.Name, Label: "tanh"}, {Value: nn.ReLU.Name, Label: "ReLU"}},
-	}, nn.Sigmoid.Name))
+	activation, _ := nn.ActivationNamed(n.Form.Word(ActivationSpec(), nn.Sigmoid.Name))
 
 	x := n.matrix("X", "Entrées $X$", "Entrées X", count, d, defaultX())
 	for _, class := range n.Form.Table(param.Spec{
@@ -141,10 +138,7 @@ func (n *Numbers) readNetwork() {
 }
 
 func (n *Numbers) readSettings() {
-	n.Rate = n.Form.Number(param.Spec{
-		Key: "eta", Label: `Pas $\eta$`, Name: "Pas", Min: 1e-9, Max: french.Largest,
-		Track: sheet.Track{Stops: []float64{0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 15, 20, 50, 100}},
-	}, defaultRate)
+	n.Rate = n.Form.Number(RateSpec("eta"), defaultRate)
 	n.Steps = n.Form.Int(param.Spec{
 		Key: "steps", Label: "Itérations",
 		Track: sheet.Track{Stops: []float64{1, 2, 3, 5, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000, MaxSteps}},
@@ -176,4 +170,20 @@ func (n *Numbers) matrix(key, label, name string, rows, cols int, fallback cells
 	return n.Form.Table(param.Spec{
 		Key: key, Label: label, Name: name, Style: sheet.Grid, Rows: rows, Cols: cols, Track: sheet.Track{Min: -4, Max: 4, Step: 0.1},
 	}, fallback)
+}
+
+// ActivationSpec declares the choice of an activation.
+func ActivationSpec() param.Spec {
+	return param.Spec{
+		Key: "activation", Label: "Activation", Style: sheet.Segments,
+		Options: []sheet.Option{{Value: nn.Sigmoid.Name, Label: "sigmoïde"}, {Value: nn.Tanh.Name, Label: "tanh"}, {Value: nn.ReLU.Name, Label: "ReLU"}},
+	}
+}
+
+// RateSpec declares the step η of a descent.
+func RateSpec(key string) param.Spec {
+	return param.Spec{
+		Key: key, Label: `Pas $\eta$`, Name: "Pas", Min: 1e-9, Max: french.Largest,
+		Track: sheet.Track{Stops: []float64{0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 15, 20, 50, 100}},
+	}
 }

@@ -18,7 +18,7 @@ const displayStyle = `\displaystyle `
 var (
 	tagOrCode    = regexp.MustCompile(`(?s)<code.*?</code>|<[^>]*>`)
 	numberedStep = regexp.MustCompile(`([éÉ]tapes?) (\d)`)
-	localLink    = regexp.MustCompile(`href="(/[^/"][^"]*|/)"`)
+	localLink    = regexp.MustCompile(`href="(/cours[^"]*|/)"`)
 )
 
 // prose reads lines of Markdown.
@@ -44,7 +44,7 @@ func (r *reader) inline(lines []sourceLine) sheet.Text {
 	return spans
 }
 
-// render turns a node into markup, cut at its formulas and at its links within the site.
+// render turns a node into markup, cut at its formulas and at its links within the course.
 func (r *reader) render(node ast.Node, source []byte, firstLine int) sheet.Text {
 	var formulas []sheet.Span
 	_ = ast.Walk(node, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor returns no error

@@ -49,10 +49,7 @@ func Backprop(net Network, batch Batch) *Pass {
 func (p *Pass) Forward(net Network, batch Batch) {
 	if net.HasHidden() {
 		affine(p.U, batch.X, net.Hidden)
-		h, slope := p.H.RawMatrix().Data, p.Slope.RawMatrix().Data
-		for at, u := range p.U.RawMatrix().Data {
-			h[at], slope[at] = net.Activation.Eval(u)
-		}
+		net.Activation.apply(p.H.RawMatrix().Data, p.Slope.RawMatrix().Data, p.U.RawMatrix().Data)
 	} else {
 		p.H = batch.X
 	}

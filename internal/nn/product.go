@@ -8,7 +8,7 @@ import (
 
 // The matrix products of a pass. Unlike mat.Dense.Mul they allocate nothing and start no goroutine,
 // and they skip zero inputs: four pixels in five, in MNIST. Terms are added in order and never fused,
-// so every machine gets the same bits.
+// so the assembly and the portable code give the same bits.
 
 // addProduct adds a·b to dst.
 func addProduct(dst, a, b *mat.Dense) {
@@ -46,25 +46,33 @@ func accumulate(dst *mat.Dense, a []float64, rows, inner, rowStride, innerStride
 	if to.Rows != rows || from.Rows != inner || to.Cols != from.Cols {
 		panic(mat.ErrShape)
 	}
-	const chunk = 64
 	var terms [chunk]term
 	// Chunks outermost, so that their rows of b stay in the cache.
 	for first := 0; first < inner; first += chunk {
-		last := min(first+chunk, inner)
+		span := (min(chunk, inner-first)-1)*innerStride + 1
 		for row := range rows {
-			count, at := 0, row*rowStride+first*innerStride
-			for offset := first * from.Stride; offset < last*from.Stride; offset += from.Stride {
-				terms[count%chunk] = term{a[at], offset}
-				if math.Float64bits(a[at])<<1 != 0 { // a test on bits needs no branch
-					count++
-				}
-				at += innerStride
-			}
-			if count > 0 {
-				combine(to.Data[row*to.Stride:][:to.Cols], from.Data, terms[:count])
+			factors := a[row*rowStride+first*innerStride:][:span]
+			if count := gather(&terms, factors, innerStride, from.Stride); count > 0 {
+				combine(to.Data[row*to.Stride:][:to.Cols], from.Data[first*from.Stride:], terms[:count])
 			}
 		}
 	}
+}
+
+const chunk = 128
+
+// gather lists the factors that are not zero, and counts them.
+//
+//go:noinline
+func gather(terms *[chunk]term, factors []float64, stride, rowLength int) int {
+	// Zeros come at random, so counting with bits is much faster than a branch. Inlined, this loop runs out of registers.
+	var count uint64
+	for at, offset := uint(0), 0; at < uint(len(factors)); at, offset = at+uint(stride), offset+rowLength {
+		terms[count%chunk] = term{factors[at], offset}
+		size := math.Float64bits(factors[at]) << 1
+		count += (size | -size) >> 63
+	}
+	return int(count)
 }
 
 // combinePortable adds each term's row of from, times its factor, to dst.

@@ -17,7 +17,7 @@ func sparse(rng *rand.Rand, rows, cols int) *mat.Dense {
 func TestProductsMatchGonum(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 300 {
-		rows, inner, cols := 1+rng.IntN(5), 1+rng.IntN(200), 1+rng.IntN(50)
+		rows, inner, cols := 1+rng.IntN(5), 1+rng.IntN(300), 1+rng.IntN(50)
 		a, b, start := sparse(rng, rows, inner), sparse(rng, inner, cols), sparse(rng, rows, cols)
 		var want mat.Dense
 		want.Mul(a, b)
@@ -35,7 +35,7 @@ func TestProductsMatchGonum(t *testing.T) {
 
 func TestCombineGivesThePortableBitsAndStaysInItsRow(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
-	for cols := 1; cols <= 40; cols++ {
+	for cols := 1; cols <= 80; cols++ {
 		from, got := sparse(rng, 3, cols).RawMatrix().Data, sparse(rng, 1, cols+20).RawMatrix().Data
 		terms, want := []term{{rng.NormFloat64(), 0}, {rng.NormFloat64(), 2 * cols}}, slices.Clone(got)
 		combine(got[:cols], from, terms)

@@ -20,14 +20,13 @@ import (
 //
 // stays exact when ŷ_k itself rounds to 0 or 1.
 func Softmax(yHat, s, target []float64) (loss float64) {
-	m := floats.MaxIdx(s)
-	var others float64
+	m := Predicted(s)
 	for k := range s {
-		if k != m {
-			yHat[k] = math.Exp(s[k] - s[m])
-			others += yHat[k]
-		}
+		yHat[k] = s[k] - s[m]
 	}
+	decay(yHat, yHat, 1) // exp z, since z ≤ 0
+	yHat[m] = 0
+	others := sum(yHat)
 	yHat[m] = 1
 
 	logSum := math.Log1p(others)
@@ -76,7 +75,27 @@ func Jacobian(yHat []float64) *mat.Dense {
 
 // complement returns 1 − ŷ_k as the sum of the other probabilities, which stays exact near ŷ_k = 1.
 func complement(yHat []float64, k int) float64 {
-	return floats.Sum(yHat[:k]) + floats.Sum(yHat[k+1:])
+	return sum(yHat[:k]) + sum(yHat[k+1:])
+}
+
+// sum is floats.Sum, for rows too short to be worth its call.
+func sum(values []float64) (total float64) {
+	for _, v := range values {
+		total += v
+	}
+	return total
+}
+
+// Predicted is the class of the largest logit, or the first of those that tie.
+func Predicted(s []float64) (class int) {
+	largest := s[0]
+	for k, logit := range s {
+		if logit > largest {
+			class = k
+		}
+		largest = max(largest, logit)
+	}
+	return class
 }
 
 // OneHot returns the target y* of a class among size.

@@ -1,12 +1,9 @@
 package plots
 
 import (
-	"bytes"
-	"encoding/base64"
 	"fmt"
 	"image"
 	"image/color"
-	"image/png"
 	"math"
 	"strconv"
 	"strings"
@@ -61,13 +58,9 @@ func (c *canvas) Fill(path vg.Path) {
 }
 
 func (c *canvas) DrawImage(rect vg.Rectangle, img image.Image) {
-	var encoded bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, img); err != nil {
-		return // only an empty image fails
-	}
-	fmt.Fprintf(c, `<image x="%s" y="%s" width="%s" height="%s" preserveAspectRatio="none" href="data:image/png;base64,%s"/>`,
+	fmt.Fprintf(c, `<image x="%s" y="%s" width="%s" height="%s" preserveAspectRatio="none" href="%s"/>`,
 		coordinate(rect.Min.X), coordinate(height-rect.Max.Y), coordinate(rect.Size().X), coordinate(rect.Size().Y),
-		base64.StdEncoding.EncodeToString(encoded.Bytes()))
+		dataURL(img))
 }
 
 func coordinate(l vg.Length) string {

@@ -22,6 +22,11 @@ const width, height = 350, 236
 
 // SVG draws a plot. Its title and legend are left to the page.
 func SVG(p sheet.Plot) string {
+	return fmt.Sprintf(`<svg viewBox="0 0 %d %d" role="img" aria-label="%s">%s</svg>`,
+		width, height, html.EscapeString(p.Title+". "+p.Description), drawing(p))
+}
+
+func drawing(p sheet.Plot) string {
 	c := &canvas{}
 	x := newScale(p.X, p.Series, func(s sheet.Series) []float64 { return s.X })
 	y := newScale(p.Y, p.Series, func(s sheet.Series) []float64 { return s.Y })
@@ -44,13 +49,12 @@ func SVG(p sheet.Plot) string {
 	chart.Y.Label.TextStyle.XAlign, chart.Y.Label.TextStyle.YAlign = text.XCenter, text.YBottom
 
 	chart.Draw(draw.Crop(draw.NewCanvas(c, width, height), 1, -6, 1, -6))
-	return fmt.Sprintf(`<svg viewBox="0 0 %d %d" role="img" aria-label="%s">%s</svg>`,
-		width, height, html.EscapeString(p.Title+". "+p.Description), c.String())
+	return c.String()
 }
 
 func (c *canvas) setAxis(axis *plot.Axis, label string, ticks []plot.Tick) {
 	axis.Min, axis.Max, axis.Padding = 0, 1, 0
-	axis.Label.Text, axis.Label.TextStyle, axis.Label.Padding = label, c.style("label"), 6
+	axis.Label.Text, axis.Label.TextStyle, axis.Label.Padding = shorten(label), c.style("label"), 6
 	axis.Color, axis.Tick.Color, axis.Tick.Length = ink("axis"), ink("axis"), 4
 	axis.Tick.Marker = plot.ConstantTicks(ticks)
 	axis.Tick.Label.Handler, axis.Tick.Label.Color = lettering{c}, ink("tick")
@@ -59,12 +63,16 @@ func (c *canvas) setAxis(axis *plot.Axis, label string, ticks []plot.Tick) {
 func (c *canvas) plotters(series sheet.Series, x, y scale) []plot.Plotter {
 	color := ink(string(series.Mark) + " t-" + string(series.Tone))
 	dots := func(points plotter.XYs) plot.Plotter {
-		return &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: ink("points t-" + series.Tone), Radius: 4.5, Shape: draw.CircleGlyph{}}}
+		style := draw.GlyphStyle{Color: ink("points t-" + series.Tone), Radius: 4.5, Shape: draw.CircleGlyph{}}
+		if series.Mark == sheet.Specks {
+			style.Color, style.Radius = color, 2.8
+		}
+		return &plotter.Scatter{XYs: points, GlyphStyle: style}
 	}
 
 	var plotters []plot.Plotter
 	for _, run := range runs(series, x, y) {
-		if series.Mark == sheet.Points || len(run) == 1 {
+		if series.Mark == sheet.Points || series.Mark == sheet.Specks || len(run) == 1 {
 			plotters = append(plotters, dots(run))
 		} else {
 			plotters = append(plotters, &plotter.Line{XYs: thin(run), LineStyle: draw.LineStyle{Color: color, Width: 1}})
@@ -78,4 +86,13 @@ func (c *canvas) plotters(series sheet.Series, x, y scale) []plot.Plotter {
 		}
 	}
 	return plotters
+}
+
+// shorten cuts a label, which may be a reader's column name, to what fits along an axis.
+func shorten(label string) string {
+	const longest = 34
+	if letters := []rune(label); len(letters) > longest {
+		return string(letters[:longest-1]) + "…"
+	}
+	return label
 }

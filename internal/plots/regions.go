@@ -18,7 +18,7 @@ func regionsImage(regions *sheet.Regions) image.Image {
 	var palette color.Palette
 	for _, rgb := range classColors {
 		for level := range confidenceLevels {
-			palette = append(palette, color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: uint8(36 + 7*level)})
+			palette = append(palette, translucent(rgb, 36+7*level))
 		}
 	}
 	img := image.NewPaletted(image.Rect(0, 0, regions.Side, regions.Side), palette)

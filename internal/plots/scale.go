@@ -49,10 +49,14 @@ func (s *scale) pad() {
 	switch {
 	case s.high-s.low <= 1e-12*size+1e-290: // a constant, or as good as
 		margin = max(1, 0.1*size)
+	case s.Log && s.high-s.low < 0.8: // room for two ticks
+		margin = (0.85 - (s.high - s.low)) / 2
 	case s.Whole:
 		margin = 0
 	}
-	s.high += margin
+	if s.high += margin; s.Ceiling != 0 {
+		s.high = min(s.high, s.Ceiling+0.02*(s.Ceiling-s.low+margin))
+	}
 	if !floor && (!s.Whole || s.low != 0) {
 		s.low -= margin
 	}
@@ -93,6 +97,11 @@ func (s scale) ticks(room float64) []plot.Tick {
 }
 
 func (s scale) ticksUpTo(most float64) []plot.Tick {
+	if s.Log && s.high-s.low < 2.2 {
+		if ticks := s.subdecadeTicks(); len(ticks) >= 2 {
+			return ticks
+		}
+	}
 	step := roundStep((s.high - s.low) / most)
 	if s.Whole || s.Log {
 		step = max(step, 1)
@@ -102,6 +111,19 @@ func (s scale) ticksUpTo(most float64) []plot.Tick {
 	for n := range int(most) + 2 {
 		if at := (first + float64(n)) * step; at <= s.high+1e-9*step {
 			ticks = append(ticks, plot.Tick{Value: min(max((at-s.low)/(s.high-s.low), 0), 1), Label: s.label(at, step)})
+		}
+	}
+	return ticks
+}
+
+// subdecadeTicks marks 1, 2 and 5 times the powers of ten, for a log axis too short for those alone.
+func (s scale) subdecadeTicks() []plot.Tick {
+	var ticks []plot.Tick
+	for power := int(math.Floor(s.low)); power <= int(s.high); power++ {
+		for _, multiple := range []float64{1, 2, 5} {
+			if v := multiple * math.Pow10(power); s.place(v) >= 0 && s.place(v) <= 1 && v > 1e-300 {
+				ticks = append(ticks, plot.Tick{Value: s.place(v), Label: french.Short(v, 2)})
+			}
 		}
 	}
 	return ticks

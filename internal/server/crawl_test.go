@@ -24,6 +24,7 @@ func (p page) inspect() {
 	p.t.Helper()
 	body := p.Find("body").Clone()
 	body.Find("pre").Remove()
+	body.Find("p:contains(licence)").Remove() // whose version numbers have a point
 	body.Find("td, p, li, text, div, .value, .node > span, button").AppendHtml("\n")
 	text := body.Text()
 	for blemish, pattern := range blemishes {
@@ -63,6 +64,10 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 					t.Errorf("%s has no %s", p.url, address)
 				}
 			case seen[link.Path+link.Fragment]:
+			case path.Ext(link.Path) != "" && strings.HasPrefix(link.Path, "/labo/"):
+				if reply := send(http.MethodGet, address, ""); reply.Code != http.StatusOK {
+					t.Errorf("%s: status %d", address, reply.Code)
+				}
 			case strings.HasPrefix(link.Path, "/static/"):
 				checkAsset(t, link.Path)
 			case link.Fragment != "":

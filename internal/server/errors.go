@@ -20,6 +20,9 @@ func (s *Server) replyWithError(err error, c echo.Context) {
 		return
 	}
 	refused := s.inFrench(err, c)
+	if refused.Status == http.StatusServiceUnavailable {
+		c.Response().Header().Set(echo.HeaderRetryAfter, "10")
+	}
 	if strings.HasPrefix(c.Request().URL.Path, "/api/") {
 		err = c.JSON(refused.Status, refused)
 	} else {

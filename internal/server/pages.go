@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"net/http"
+	"net/url"
 	"sync"
 
 	"github.com/a-h/templ"
@@ -22,14 +23,14 @@ const (
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-func (s *Server) showHome(c echo.Context) error { return s.show(c, s.course.Home, s.site.Home) }
+func (s *Server) showHome(c echo.Context) error { return s.showLesson(c, s.course.Home, s.site.Home) }
 
 func (s *Server) showChapter(c echo.Context) error {
 	chapter, ok := s.course.Chapter(c.Param("slug"))
 	if !ok {
 		return refusal(http.StatusNotFound, "Ce chapitre n’existe pas.")
 	}
-	return s.show(c, chapter, s.site.Chapter)
+	return s.showLesson(c, chapter, s.site.Chapter)
 }
 
 func (s *Server) openFirstChapter(c echo.Context) error {
@@ -39,22 +40,32 @@ func (s *Server) openFirstChapter(c echo.Context) error {
 	return c.Redirect(http.StatusFound, s.site.Address(s.course.Chapters[0].Path(), c.QueryString()))
 }
 
-// show serves a chapter. A mistyped value is not an HTTP error: the page carries the message.
-func (s *Server) show(c echo.Context, chapter *lesson.Chapter, whole func(sheet.Page) templ.Component) error {
+func (s *Server) showLesson(c echo.Context, chapter *lesson.Chapter, whole func(sheet.Page) templ.Component) error {
+	return s.show(c, chapter.Apply, whole, func(query url.Values) (sheet.Page, error) { return chapter.Page(query), nil })
+}
+
+func isUpdate(c echo.Context) bool { return c.Request().Header.Get(updateHeader) == "true" }
+
+// show serves a page that is one form. A mistyped value is not an HTTP error: the page carries the message.
+func (s *Server) show(
+	c echo.Context, apply func(url.Values, string) url.Values, whole func(sheet.Page) templ.Component, compute func(url.Values) (sheet.Page, error),
+) error {
 	query, refused := param.ParseQuery(c.QueryString())
 	action := query.Get(param.ActionKey)
 	if action != "" {
-		query = chapter.Apply(query, action)
+		query = apply(query, action)
 	}
-	page := chapter.Page(query)
-	update := c.Request().Header.Get(updateHeader) == "true"
+	page, err := compute(query)
+	if err != nil {
+		return err
+	}
 	if refused != nil {
 		page.Notices = append(page.Notices, sheet.Note{Kind: sheet.Warning, Text: sheet.Words(refused.Error())})
 	}
 
 	c.Response().Header().Add(echo.HeaderVary, updateHeader+", "+tabsHeader)
 	switch {
-	case update:
+	case isUpdate(c):
 		return render(c, http.StatusOK, s.site.Update(page, action != "" || c.Request().Header.Get(tabsHeader) == "true"))
 	case action != "": // so that a reload does not act again
 		return c.Redirect(http.StatusSeeOther, s.site.Address(page.Path()+widget.AnchorOf(action), page.Query))

@@ -12,6 +12,9 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"retroprop/internal/api"
+	"retroprop/internal/dataset"
+	"retroprop/internal/lab"
+	"retroprop/internal/labpage"
 	"retroprop/internal/lesson"
 	"retroprop/internal/tex"
 	"retroprop/static"
@@ -25,6 +28,7 @@ const contentSecurityPolicy = "default-src 'self'; img-src 'self' data:; style-s
 type Server struct {
 	http.Handler
 	course *lesson.Course
+	lab    *lab.Lab
 	site   *views.Site
 	assets *assets
 	log    *slog.Logger
@@ -37,7 +41,7 @@ func New(course *lesson.Course, log *slog.Logger) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{
-		course: course, assets: files, log: log,
+		course: course, lab: lab.New(dataset.NewLibrary(), lab.UsualLimits()), assets: files, log: log,
 		site: &views.Site{TeX: &tex.Typesetter{}, Contents: course.Contents(), Assets: files.prefix},
 	}
 
@@ -65,12 +69,18 @@ func (s *Server) routes() *echo.Echo {
 	e.Match(read, "/", s.showHome)
 	e.Match(read, "/cours", s.openFirstChapter)
 	e.Match(read, "/cours/:slug", s.showChapter)
+	e.Match(read, labpage.Path, s.showLab)
+	e.Match(read, labpage.Path+"/:file", s.download)
+	e.Match(read, labpage.UploadPath, s.showUpload)
+	e.POST(labpage.UploadPath, s.receiveUpload)
 	e.Match(read, "/static/:version/*", s.assets.serve)
 	e.Match(read, "/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
 
 	e.POST("/api/v1/softmax", answer(api.Softmax))
 	e.POST("/api/v1/backprop", answer(api.Backprop))
 	e.POST("/api/v1/descent", answer(api.Descent))
+	e.POST("/api/v1/datasets", s.storeDataset)
+	e.POST("/api/v1/train", s.train)
 	return e
 }
 

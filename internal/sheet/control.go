@@ -59,6 +59,8 @@ type Button struct {
 	Hint     string // the accessible name, when Label is not enough
 	Action   string
 	Page     string // the page to open; empty to stay on this one
+	Href     string // or else a plain link, which carries nothing
+	Current  bool   // it is the choice in effect
 	Anchor   string // the id of what to look at afterwards
 	Disabled bool
 	Pressed  *bool // set for a switch

@@ -1,5 +1,7 @@
 package sheet
 
+import "cmp"
+
 // A Page is a chapter on the reader's numbers.
 type Page struct {
 	Heading
@@ -10,11 +12,14 @@ type Page struct {
 
 	Query      string // the link to exactly this page
 	CarryQuery string // the part of Query that follows her to other pages
+
+	Refresh bool // without JavaScript, the page should reload itself shortly
 }
 
 // A Heading introduces a chapter.
 type Heading struct {
 	Slug    string
+	Address string // of a page that is no chapter
 	Title   string
 	Short   string // in the table of contents
 	Step    string // « Étape 2 », or empty
@@ -42,6 +47,7 @@ type Value struct {
 
 // A Card holds the controls that stay in view.
 type Card struct {
+	Title   string
 	Summary Text // shown beside the title, also when the card is folded
 	Panels  []Panel
 }
@@ -108,10 +114,10 @@ func (Scenes) block()     {}
 func (Derivation) block() {}
 func (Figure) block()     {}
 
-// Path is the address of the chapter. The home page has no slug.
+// Path is the address of the page. The home page has neither slug nor address.
 func (h Heading) Path() string {
 	if h.Slug == "" {
-		return "/"
+		return cmp.Or(h.Address, "/")
 	}
 	return "/cours/" + h.Slug
 }

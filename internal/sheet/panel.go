@@ -1,5 +1,7 @@
 package sheet
 
+import "math"
+
 // A Panel is a part of a figure or of the card. The set is closed, so that whatever a widget shows
 // can be rendered in every medium.
 type Panel interface{ panel() }
@@ -44,6 +46,14 @@ type Cell struct {
 
 // Shades is the number of colour levels on each side of zero.
 const Shades = 4
+
+// Shade is the level of a value, where scale gets the deepest.
+func Shade(v, scale float64) int {
+	if share := math.Abs(v) / scale; share <= 1 { // false when it is not finite
+		return int(math.Copysign(math.Floor(Shades*share+0.9), v))
+	}
+	return 0
+}
 
 // A Role is the part that a cell plays in the explanation on display.
 type Role int

@@ -15,6 +15,7 @@ type Axis struct {
 	Log      bool
 	Whole    bool // ticks fall on whole numbers
 	FromZero bool
+	Ceiling  float64 // if not 0, the margin stops there
 	Min, Max float64
 }
 
@@ -37,6 +38,7 @@ const (
 	Dashed Mark = "dashed"
 	Dotted Mark = "dotted"
 	Points Mark = "points"
+	Specks Mark = "specks" // small points, for when they are many
 )
 
 // Regions colours the whole plot area by predicted class, on a square grid read from the top left.

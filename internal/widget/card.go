@@ -38,6 +38,7 @@ func (e *Example) Card(spec CardSpec) *sheet.Card {
 	default:
 		return nil
 	}
+	card.Title = "Votre exemple"
 	if len(spec.Scenes) > 0 {
 		card.Panels = append(card.Panels, sheet.Buttons{Label: "Essayez", Buttons: spec.Scenes})
 	}

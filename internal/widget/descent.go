@@ -99,7 +99,7 @@ func (e *Example) regionsPlot(net nn.Network) sheet.Plot {
 		return sheet.Axis{Label: fmt.Sprintf("entrée %d", d+1), Min: low - margin, Max: high + margin}
 	}
 	plot := sheet.Plot{Title: "Les régions de décision, à l’arrivée", X: axis(0), Y: axis(1)}
-	plot.Regions = regions(net, plot.X, plot.Y)
+	plot.Regions = Regions(net, plot.X, plot.Y, regionsSide)
 
 	pass, right := nn.Backprop(net, e.Batch), 0
 	for i, class := range e.Classes {
@@ -125,17 +125,17 @@ func (e *Example) regionsPlot(net nn.Network) sheet.Plot {
 	return plot
 }
 
-// regions evaluates a network of two inputs on a grid, one row of it at a time.
-func regions(net nn.Network, x, y sheet.Axis) *sheet.Regions {
-	centre := func(from, to float64, at int) float64 { return from + (to-from)*(float64(at)+0.5)/regionsSide }
-	grid := &sheet.Regions{Side: regionsSide}
-	line, pass := nn.NewBatch(mat.NewDense(regionsSide, 2, nil), make([]int, regionsSide), net.K), nn.NewPass(net.Shape, regionsSide)
-	for row := range regionsSide {
-		for col := range regionsSide {
+// Regions evaluates a network of two inputs on a grid, one row of it at a time.
+func Regions(net nn.Network, x, y sheet.Axis, side int) *sheet.Regions {
+	centre := func(from, to float64, at int) float64 { return from + (to-from)*(float64(at)+0.5)/float64(side) }
+	grid := &sheet.Regions{Side: side}
+	line, pass := nn.NewBatch(mat.NewDense(side, 2, nil), make([]int, side), net.K), nn.NewPass(net.Shape, side)
+	for row := range side {
+		for col := range side {
 			line.X.SetRow(col, []float64{centre(x.Min, x.Max, col), centre(y.Max, y.Min, row)})
 		}
 		pass.Forward(net, line)
-		for col := range regionsSide {
+		for col := range side {
 			yHat := pass.YHat.RawRowView(col)
 			class := floats.MaxIdx(yHat)
 			best := yHat[class]

@@ -102,10 +102,7 @@ func (f *figure) explanation() []sheet.Panel {
 
 // cell prepares one number for display. Scale is the size that gets the deepest shade.
 func (f *figure) cell(ref quantity.Ref, scale float64) sheet.Cell {
-	cell := sheet.Cell{Value: ref.Value(), Text: ref.Text(f.Decimals), Role: f.focus.role(ref)}
-	if scale > 0 && nn.Finite(cell.Value) {
-		cell.Shade = int(math.Copysign(math.Floor(sheet.Shades*math.Abs(cell.Value)/scale+0.9), cell.Value))
-	}
+	cell := sheet.Cell{Value: ref.Value(), Text: ref.Text(f.Decimals), Shade: sheet.Shade(ref.Value(), scale), Role: f.focus.role(ref)}
 	if !ref.Table.Given() {
 		cell.Pick = f.pickAction(ref)
 	}

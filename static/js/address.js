@@ -50,7 +50,7 @@ export function followAddress(form) {
       const query = queryOf(form);
       const whole = String(query);
       for (const local of form.querySelectorAll("[data-local]")) query.delete(local.getAttribute("name") ?? "");
-      follow(whole, String(query));
+      follow(whole, form.hasAttribute("data-local") ? "" : String(query));
     },
     settle() {
       const written = document.getElementById("carried")?.dataset;

@@ -3,6 +3,7 @@ import { followAddress } from "./address.js";
 import { enableCard } from "./card.js";
 import { enableCells } from "./cells.js";
 import { enableLiveUpdates } from "./live.js";
+import { enablePlayer } from "./player.js";
 import { enableScenes } from "./scenes.js";
 import { enableSliders } from "./sliders.js";
 import { enablePlayback } from "./stepper.js";
@@ -15,4 +16,5 @@ if (form) {
   enableCells(form);
   enablePlayback(form);
   enableLiveUpdates(form, followAddress(form));
+  enablePlayer(form);
 }

@@ -53,7 +53,7 @@ export function applyUpdate(html, edited, acted) {
  */
 export function holdingInPlace(trigger, change) {
   const figure = trigger?.closest(".panels");
-  if (!trigger?.closest("article")) return change();
+  if (trigger?.hidden || !trigger?.closest("article")) return change();
 
   const action = trigger.getAttribute("value") ?? "";
   const wasCell = trigger.matches("td button");

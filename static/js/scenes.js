@@ -15,12 +15,14 @@ export function enableScenes(form) {
     /** @type {HTMLElement | undefined} */
     const trigger = event instanceof CustomEvent ? event.detail : undefined;
     const listed = form.querySelector(`.scenes [value="${CSS.escape(trigger?.getAttribute("value") ?? "")}"]`);
-    if (!listed?.nextElementSibling) return;
-    hint?.replaceChildren(listed.nextElementSibling.cloneNode(true));
-    clearTimeout(timer);
-    timer = setTimeout(dismiss, HINT_MS);
+    if (listed?.nextElementSibling) {
+      hint?.replaceChildren(listed.nextElementSibling.cloneNode(true));
+      clearTimeout(timer);
+      timer = setTimeout(dismiss, HINT_MS);
+    }
 
     const target = document.getElementById(trigger?.getAttribute("formaction")?.slice(1) ?? "");
+    if (!trigger?.isConnected || target?.contains(trigger)) return;
     target?.scrollIntoView();
     target?.querySelector("button")?.focus({ preventScroll: true });
   });

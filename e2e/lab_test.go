@@ -1,0 +1,54 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+const epoch = `$("progress").value`
+
+func TestPlayingPausingSteppingAndStopping(t *testing.T) {
+	b := laptop(t)
+	b.open("/labo?epochs=400")
+	b.until(epoch + ` > 0 && ` + epoch + ` < 200 && $(".player button").textContent === "Pause"`)
+	b.click(".player button")
+	b.settled(`$(".player button").textContent === "Reprendre" && location.search === "?epochs=400&at=" + ` + epoch)
+
+	evaluate[int](b, `window.before = `+epoch)
+	b.click(".player button:nth-child(2)")
+	b.click(".player button:nth-child(2)")
+	b.settled(epoch + ` === before + 2`)
+	b.click(`[name=scale][value=log]`)
+	b.settled(epoch + ` === before + 2 && location.search.includes("scale=log")`)
+	b.click(".player button:nth-child(3)")
+	b.settled(epoch + ` === 0 && $(".player button").textContent === "Lancer"`)
+}
+
+func TestChangingASettingReplaysWithoutDisturbingTheField(t *testing.T) {
+	b := laptop(t)
+	b.open("/labo?dataset=xor&epochs=3&at=3")
+	b.retype("#field-rate-1", "0.25")
+	b.until(epoch + ` < 3`)
+	b.settled(`$(".player[data-finished]") && location.search === "?dataset=xor&rate=0.25&epochs=3"`)
+	b.until(`document.activeElement.value === "0.25" && $(".brand").search === ""`)
+}
+
+func TestTrainingOnHerOwnFileOnAPhone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mesures.csv")
+	if err := os.WriteFile(path, []byte("espèce;a;b;c\r\n"+strings.Repeat("chat;1,5;2;7\r\nchien;3,5;1;8\r\n", 10)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	b := phone(t)
+	b.open("/labo/fichier")
+	b.do(chromedp.SetUploadFiles("[type=file]", []string{path}))
+	b.click(".drop button")
+	b.until(`$("#label-3")?.checked`)
+	b.click("#label-0")
+	b.settled(`$(".outcome").textContent.includes("chat (10) et chien (10)")`)
+	b.click(".outcome a")
+	b.until(`location.pathname === "/labo" && $("#labo-resultats image") && values("testAccuracy")[0] === 1`)
+}

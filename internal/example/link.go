@@ -1,0 +1,39 @@
+package example
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+
+	"retroprop/internal/nn"
+	"retroprop/internal/param"
+)
+
+// Link writes a network and a batch as the reader's example, rounded to four decimals.
+// It reports false when they do not fit the lesson pages.
+func Link(net nn.Network, batch nn.Batch) (link string, fits bool) {
+	query := url.Values{}
+	for key, size := range map[string]int{"N": batch.Len(), "D": net.D, "K": net.K} {
+		query.Set(key, strconv.Itoa(size))
+	}
+	if net.HasHidden() {
+		query.Set("L", strconv.Itoa(net.L))
+		query.Set("activation", net.Activation.Name)
+	} else {
+		query.Set("hidden", "0")
+	}
+	if batch.Len() > MaxN || net.D > MaxD || net.L > MaxL || net.K > MaxK {
+		return "", false
+	}
+
+	setWeights(query, net)
+	setNumbers(query, "X", batch.X.RawMatrix().Data, toFourDecimals)
+	for i := range batch.Len() {
+		query.Add("classes", strconv.Itoa(1+floats.MaxIdx(batch.Y.RawRowView(i))))
+	}
+	form := Read(query).Form
+	faulty := slices.ContainsFunc(form.Entries(), func(entry *param.Entry) bool { return entry.Control.Fault != "" })
+	return param.Encode(form.Link(func(*param.Entry) bool { return true })), !faulty
+}

@@ -1,0 +1,97 @@
+//go:build unix
+
+package lab
+
+import (
+	"bufio"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"retroprop/internal/dataset"
+	"retroprop/internal/testenv"
+)
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// startNumPy hands a set to the NumPy loop, and returns a function that times some epochs of it.
+func startNumPy(b *testing.B, s Settings, set *dataset.Set) func(epochs int) (seconds, accuracy float64) {
+	b.Helper()
+	command := exec.Command(testenv.Python(b), "testdata/numpy_epochs.py")
+	// One thread, and OpenBLAS free to choose its best kernel.
+	command.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "OPENBLAS_") }), "OPENBLAS_NUM_THREADS=1")
+	command.Stderr = os.Stderr
+	stdin, _ := command.StdinPipe()
+	stdout, _ := command.StdoutPipe()
+	if err := command.Start(); err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(func() { stdin.Close(); _ = command.Wait() })
+
+	// A failed write shows as a failed read below.
+	out, inputs := bufio.NewWriter(stdin), make([]float64, set.Inputs)
+	_ = json.NewEncoder(out).Encode(map[string]any{
+		"D": set.Inputs, "L": s.Hidden, "K": len(set.Classes), "batch": s.Batch, "rate": s.Rate, "train": set.Train.Len(), "test": set.Test.Len(),
+	})
+	for _, part := range []dataset.Part{set.Train, set.Test} {
+		for example := range part.Len() {
+			part.Fill(inputs, example)
+			_ = binary.Write(out, binary.NativeEndian, inputs)
+		}
+		_, _ = out.Write(part.Classes)
+	}
+	return func(epochs int) (seconds, accuracy float64) {
+		fmt.Fprintln(out, epochs)
+		out.Flush()
+		if _, err := fmt.Fscanln(stdout, &seconds, &accuracy); err != nil {
+			b.Fatal(err)
+		}
+		return seconds, accuracy
+	}
+}
+
+// BenchmarkAgainstNumPy takes turns with NumPy on the same data, and reports the ratio of examples per CPU second.
+func BenchmarkAgainstNumPy(b *testing.B) {
+	for _, w := range []struct {
+		name, dataset         string
+		hidden, batch, epochs int
+	}{{"2-8-3", "blobs", 8, 10, 200}, {"64-32-10", "digits", 32, 32, 50}, {"784-100-10", "mnist", 100, 100, 1}} {
+		b.Run(w.name, func(b *testing.B) {
+			s := Settings{Dataset: w.dataset, Hidden: w.hidden, Activation: "sigmoid", Init: Normal, Rate: 0.5, Batch: w.batch, Epochs: 100, Shuffle: true, Seed: 1}
+			set := open(b, s)
+			numPy, t := startNumPy(b, s, set), newTrainer(s, set)
+			t.advance()
+
+			var ours, theirs, examples float64
+			for b.Loop() {
+				began := cpuTime()
+				for done := 0; done < w.epochs; {
+					if _, finished := t.advance(); finished {
+						done++
+					}
+				}
+				ours += (cpuTime() - began).Seconds()
+				seconds, accuracy := numPy(w.epochs)
+				if accuracy < 0.8 {
+					b.Fatalf("NumPy's loop does not learn: accuracy %v", accuracy)
+				}
+				theirs, examples = theirs+seconds, examples+float64(w.epochs*set.Train.Len())
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(examples/ours/1000, "k-examples/s")
+			b.ReportMetric(examples/theirs/1000, "numpy-k-examples/s")
+			b.ReportMetric(theirs/ours, "×numpy")
+		})
+	}
+}

@@ -1,0 +1,184 @@
+package lab
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"retroprop/internal/dataset"
+	"retroprop/internal/french"
+)
+
+// ErrFull refuses a run for now.
+const ErrFull french.Refusal = "Le labo est plein\u00a0: trop d’entraînements sont en cours. Réessayez dans un instant."
+
+// Limits bound what a lab takes of the machine.
+type Limits struct {
+	Heavy, Light int           // runs at work at once
+	Queue        int           // runs that wait, in each lane
+	Bytes        int           // for all runs, finished ones included
+	Lease        time.Duration // how long a page counts as watching after its last request
+	Rest         time.Duration // how long an unwatched run is remembered
+}
+
+// UsualLimits leave a core to the lessons.
+func UsualLimits() Limits {
+	return Limits{Heavy: max(1, runtime.GOMAXPROCS(0)-1), Light: 2, Queue: 128, Bytes: 256 << 20, Lease: 4 * time.Second, Rest: 15 * time.Minute}
+}
+
+// A Lab works on a run only while someone watches it. An abandoned run keeps its state for a while,
+// and resumes if asked again.
+type Lab struct {
+	Library *dataset.Library
+	limits  Limits
+
+	mu           sync.Mutex
+	runs         map[Settings]*run
+	heavy, light lane
+}
+
+// New opens a lab.
+func New(library *dataset.Library, limits Limits) *Lab {
+	return &Lab{Library: library, limits: limits, runs: map[Settings]*run{}, heavy: lane{places: limits.Heavy}, light: lane{places: limits.Light}}
+}
+
+// Watch asks for a run to reach an epoch, for the time of a lease. It then waits for the epoch
+// named by until, or for the end of ctx, and tells where the run stands.
+func (l *Lab) Watch(ctx context.Context, s Settings, target, until int) (Progress, error) {
+	r, err := l.join(s, func(r *run) {
+		if !time.Now().Before(r.until) {
+			r.target = 0
+		}
+		r.target, r.until = max(r.target, min(target, s.Epochs)), time.Now().Add(l.limits.Lease)
+	})
+	if err != nil {
+		return Progress{}, err
+	}
+	return l.wait(ctx, r, until)
+}
+
+// Finish waits for the end of a run. If ctx ends first, so does the caller's interest in the run.
+func (l *Lab) Finish(ctx context.Context, s Settings) (Progress, error) {
+	r, err := l.join(s, func(r *run) { r.waiters++ })
+	if err != nil {
+		return Progress{}, err
+	}
+	defer func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		r.waiters--
+	}()
+	progress, err := l.wait(ctx, r, s.Epochs)
+	if err == nil && !progress.Done {
+		err = ctx.Err()
+	}
+	return progress, err
+}
+
+// IsLight reports whether a whole run takes only a moment.
+func (p Progress) IsLight() bool {
+	return float64(p.Settings.Epochs)*p.Settings.epochCost(p.Set) <= lightCost
+}
+
+// join finds or creates a run, lets the caller state its interest, and puts it to work.
+func (l *Lab) join(s Settings, want func(*run)) (*run, error) {
+	s = s.Normalized()
+	if err := l.Library.Available(s.Dataset); err != nil {
+		return nil, err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+
+	if l.runs[s] == nil {
+		l.mu.Unlock() // opening a set can take a while
+		set, err := l.Library.Open(s.Dataset, uint64(s.Seed))
+		l.mu.Lock()
+		if err == nil && l.runs[s] == nil {
+			err = l.admit(s, set)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	r := l.runs[s]
+	in := &l.heavy
+	if r.IsLight() {
+		in = &l.light
+	}
+	if r.lane == nil && !r.Done && in.waiting() >= l.limits.Queue {
+		return nil, ErrFull
+	}
+	r.used = time.Now()
+	want(r)
+	l.schedule(r)
+	return r, nil
+}
+
+// admit remembers a new run. Resting runs make room for it, the least recently used first.
+func (l *Lab) admit(s Settings, set *dataset.Set) error {
+	if err := s.check(set); err != nil {
+		return err
+	}
+	r := &run{Progress: Progress{Settings: s, Set: set}, bytes: s.bytes(set), used: time.Now(), changed: make(chan struct{})}
+	for {
+		total, held := r.bytes+set.Held, map[string]bool{s.Dataset: true}
+		var oldest *run
+		for _, other := range l.runs {
+			if total += other.bytes; !held[other.Settings.Dataset] {
+				total, held[other.Settings.Dataset] = total+other.Set.Held, true
+			}
+			if other.lane == nil && other.waiters == 0 && (oldest == nil || other.used.Before(oldest.used)) {
+				oldest = other
+			}
+		}
+		if total <= l.limits.Bytes && len(l.runs) < 8*l.limits.Queue {
+			break
+		}
+		if oldest == nil {
+			return ErrFull
+		}
+		l.forget(oldest)
+	}
+	l.runs[s] = r
+	r.expiry = time.AfterFunc(l.limits.Rest, func() { l.expire(r) })
+	return nil
+}
+
+func (l *Lab) forget(r *run) {
+	r.expiry.Stop()
+	if l.runs[r.Settings] == r {
+		delete(l.runs, r.Settings)
+	}
+}
+
+func (l *Lab) expire(r *run) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if r.lane == nil && time.Since(r.used) >= l.limits.Rest {
+		l.forget(r)
+	} else {
+		r.expiry.Reset(l.limits.Rest)
+	}
+}
+
+func (l *Lab) wait(ctx context.Context, r *run, epoch int) (Progress, error) {
+	for {
+		l.mu.Lock()
+		progress, changed, failure := r.Progress, r.changed, r.failure
+		if in := r.lane; in != nil && in.waiting() > 0 {
+			if at := slices.Index(in.queue, r); at >= 0 {
+				progress.Queued, progress.Ahead = true, at+in.busy
+			}
+		}
+		l.mu.Unlock()
+		if progress.Done || progress.Last() >= epoch || ctx.Err() != nil {
+			return progress, failure
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+)
+
+// endless is a heavy run that outlasts any test.
+func endless(seed int) Settings {
+	return Settings{Dataset: "digits", Hidden: 200, Activation: "sigmoid", Init: Xavier, Rate: 0.1, Batch: 32, Epochs: MostEpochs, Seed: seed}
+}
+
+func newLab(t *testing.T, change func(*Limits)) *Lab {
+	t.Helper()
+	limits := UsualLimits()
+	limits.Heavy, limits.Lease = 1, time.Hour
+	change(&limits)
+	l := New(library(), limits)
+	t.Cleanup(func() {
+		for seed := range 10 {
+			l.leave(endless(seed))
+		}
+	})
+	return l
+}
+
+// leave ends the lease of a run's pages.
+func (l *Lab) leave(s Settings) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if r := l.runs[s]; r != nil {
+		r.until = time.Time{}
+	}
+}
+
+func (l *Lab) atWork() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.heavy.busy + l.light.busy
+}
+
+func eventually(t *testing.T, what string, condition func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !condition(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("never: " + what)
+		}
+	}
+}
+
+// play watches a whole run, and returns once it has reached an epoch.
+func play(t *testing.T, l *Lab, s Settings, until int) Progress {
+	t.Helper()
+	p, err := l.Watch(t.Context(), s, s.Epochs, until)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestHeavyRunsQueueAndLightOnesPass(t *testing.T) {
+	l := newLab(t, func(limits *Limits) { limits.Queue = 2 })
+	play(t, l, endless(1), 1)
+	second, third := play(t, l, endless(2), -1), play(t, l, endless(3), -1)
+	if !second.Queued || second.Ahead != 1 || third.Ahead != 2 {
+		t.Errorf("the queue reads %v %d, then %d", second.Queued, second.Ahead, third.Ahead)
+	}
+	if _, err := l.Watch(t.Context(), endless(4), MostEpochs, -1); !errors.Is(err, ErrFull) {
+		t.Errorf("a full queue gives %v", err)
+	}
+	if twin := play(t, l, endless(1), 1); twin.Queued || len(l.runs) != 4 {
+		t.Error("identical settings do not share their run")
+	}
+	if p, err := l.Finish(t.Context(), small()); err != nil || !p.Done {
+		t.Errorf("a light run waits: %v", err)
+	}
+
+	l.leave(endless(2))
+	l.leave(endless(1))
+	play(t, l, endless(3), 1)
+	if p, _ := l.Watch(t.Context(), endless(2), -1, -1); p.Last() >= 0 {
+		t.Error("a run that was left in the queue has been worked on")
+	}
+}
+
+func TestARunStopsWithItsLastViewerAndResumes(t *testing.T) {
+	l := newLab(t, func(*Limits) {})
+	ctx, leave := context.WithCancel(t.Context())
+	left := make(chan error)
+	go func() {
+		_, err := l.Finish(ctx, endless(1))
+		left <- err
+	}()
+	before := play(t, l, endless(1), 1)
+	l.leave(endless(1))
+	if l.atWork() != 1 {
+		t.Error("the run stopped while a request still waited for it")
+	}
+	leave()
+	if err := <-left; !errors.Is(err, context.Canceled) {
+		t.Errorf("Finish returns %v", err)
+	}
+	eventually(t, "the run stops", func() bool { return l.atWork() == 0 })
+
+	if after := play(t, l, endless(1), 2); after.Epochs[1].Snapshot != before.Epochs[1].Snapshot {
+		t.Error("the run started again from nothing")
+	}
+}
+
+func TestAPausedViewerCostsOnlyHerEpochs(t *testing.T) {
+	l := newLab(t, func(*Limits) {})
+	if _, err := l.Watch(t.Context(), endless(1), 1, 1); err != nil {
+		t.Fatal(err)
+	}
+	eventually(t, "the run rests", func() bool { return l.atWork() == 0 })
+	if p, _ := l.Watch(t.Context(), endless(1), 1, 1); p.Last() != 1 {
+		t.Errorf("the run is at epoch %d", p.Last())
+	}
+}
+
+func TestMemoryIsBounded(t *testing.T) {
+	s := small()
+	l := newLab(t, func(limits *Limits) { limits.Bytes = 3 * s.bytes(open(t, s)) })
+	for s.Seed = range 10 {
+		if _, err := l.Finish(t.Context(), s); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(l.runs) != 3 {
+		t.Errorf("%d runs are remembered", len(l.runs))
+	}
+
+	l = newLab(t, func(limits *Limits) { limits.Rest = time.Millisecond })
+	play(t, l, s, s.Epochs)
+	eventually(t, "the run is forgotten", func() bool {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		return len(l.runs) == 0
+	})
+}
+
+func TestTheCapsOnWorkAndMemory(t *testing.T) {
+	s := Settings{Dataset: "mnist", Hidden: 100, Batch: 100, Epochs: 100}
+	set := open(t, s)
+	if err := s.check(set); err != nil {
+		t.Errorf("100 epochs of 784-100-10: %v", err)
+	}
+	for cause, refused := range map[string]Settings{
+		"multiplications": {Hidden: 1000, Batch: 100, Epochs: 100}, "mémoire": {Batch: 60_000, Epochs: 1},
+	} {
+		if err := refused.check(set); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%+v: %v", refused, err)
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package lab
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+)
+
+// lightCost is the most work, in multiplications, that counts as light: a fraction of a second.
+const lightCost = 3e9
+
+// A lane is a queue and a number of places to work in. Lab.mu guards it.
+type lane struct {
+	places, busy int
+	queue        []*run
+}
+
+// laneFor sorts a run by the work that is asked of it now, so that one more epoch need not wait for long runs.
+func (l *Lab) laneFor(r *run) *lane {
+	if float64(r.wanted()-max(r.Last(), 0))*r.Settings.epochCost(r.Set) <= lightCost {
+		return &l.light
+	}
+	return &l.heavy
+}
+
+// waiting drops from a queue the runs that nobody watches any more, and counts the others.
+func (in *lane) waiting() int {
+	in.queue = slices.DeleteFunc(in.queue, func(r *run) bool {
+		if !r.hasWork() {
+			r.lane = nil
+		}
+		return r.lane == nil
+	})
+	return len(in.queue)
+}
+
+func (l *Lab) schedule(r *run) {
+	if r.lane == nil && r.hasWork() {
+		r.lane = l.laneFor(r)
+		r.lane.queue = append(r.lane.queue, r)
+	}
+	for _, in := range []*lane{&l.light, &l.heavy} {
+		for in.busy < in.places && in.waiting() > 0 {
+			in.busy++
+			go l.work(in.queue[0], in)
+			in.queue = slices.Delete(in.queue, 0, 1)
+		}
+	}
+}
+
+// work advances a run for as long as it is wanted in this lane.
+func (l *Lab) work(r *run, in *lane) {
+	defer func() {
+		failure := recover()
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if failure != nil { // it costs one run, not the server
+			r.failure, r.Done = fmt.Errorf("training panicked: %v", failure), true
+			r.signal()
+		}
+		in.busy--
+		r.lane = nil
+		l.schedule(r)
+	}()
+
+	var spent time.Duration
+	for l.mayGoOn(r, in) {
+		began := time.Now()
+		if r.trainer == nil {
+			r.trainer = newTrainer(r.Settings, r.Set)
+		}
+		epoch, finished := r.trainer.advance()
+		if spent += time.Since(began); finished {
+			l.mu.Lock()
+			r.record(epoch, spent)
+			l.mu.Unlock()
+			spent = 0
+		}
+		runtime.Gosched() // lesson requests go first
+	}
+}
+
+func (l *Lab) mayGoOn(r *run, in *lane) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return r.hasWork() && (in == &l.heavy || l.laneFor(r) == in)
+}

@@ -1,0 +1,233 @@
+package labpage
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+
+	"retroprop/internal/dataset"
+	"retroprop/internal/french"
+	"retroprop/internal/lab"
+	"retroprop/internal/mistake"
+	"retroprop/internal/nn"
+	"retroprop/internal/sheet"
+	"retroprop/internal/widget"
+)
+
+const mostPoints = 300
+
+func percent(share float64) string { return french.Format(100*share, 2) + "\u00a0%" }
+
+// snapshot is the latest of the main run that is on display, or nil.
+func (v viewing) snapshot() *lab.Snapshot {
+	for _, epoch := range slices.Backward(v.epochs(0)) {
+		if epoch.Snapshot != nil {
+			return epoch.Snapshot
+		}
+	}
+	return nil
+}
+
+func (v viewing) results() []sheet.Panel {
+	plots := sheet.Group{Panels: []sheet.Panel{v.lossPlot(), v.accuracyPlot()}}
+	if snapshot, set := v.snapshot(), v.progress[0].Set; snapshot != nil && set.Inputs == 2 {
+		plots.Panels = slices.Insert(plots.Panels, 0, sheet.Panel(regionsPlot(snapshot, set)))
+	}
+	scores := sheet.Scores{Scores: []sheet.Score{{Label: "Précision en test"}, {Label: "Coût en test"}, {Label: "Précision à l’entraînement"}, {Label: "Coût à l’entraînement"}}}
+	if epochs := v.epochs(0); len(epochs) > 0 {
+		e := epochs[len(epochs)-1]
+		for at, s := range []sheet.Score{
+			{Name: "testAccuracy", Value: e.TestAccuracy, Text: percent(e.TestAccuracy)}, {Name: "testLoss", Value: e.TestLoss, Text: french.Format(e.TestLoss, 4)},
+			{Name: "trainAccuracy", Value: e.TrainAccuracy, Text: percent(e.TrainAccuracy)}, {Name: "trainLoss", Value: e.TrainLoss, Text: french.Format(e.TrainLoss, 4)},
+		} {
+			s.Label = scores.Scores[at].Label
+			scores.Scores[at] = s
+		}
+	}
+	return append([]sheet.Panel{scores, plots, v.form.Entry("scale").Control}, v.warnings()...)
+}
+
+func (v viewing) warnings() []sheet.Panel {
+	var notes []sheet.Panel
+	names := v.names()
+	for run, p := range v.progress {
+		if !p.Diverged || v.at < p.Last() {
+			continue
+		}
+		subject, cause := "L’entraînement", `Le pas est trop grand : chaque itération dépasse le creux qu’elle visait. Diminuez $\eta$.`
+		if names[run] != "" {
+			subject += " «\u00a0" + names[run] + "\u00a0»"
+		}
+		if p.Settings.Mistake != "" {
+			cause = "Avec cette faute, les poids ne suivent plus le vrai gradient."
+		}
+		notes = append(notes, sheet.Note{Kind: sheet.Warning, Text: sheet.Say("# a divergé et s’est arrêté à l’époque # : son coût est bien plus haut qu’au départ. "+cause, subject, max(p.Last(), 1))})
+	}
+	if m, faulty := mistake.Named(v.main.Mistake); faulty && m.NeedsHidden() && v.main.Hidden == 0 {
+		notes = append(notes, sheet.Note{Kind: sheet.Remark, Text: sheet.Say("Cette faute ne gêne que la couche cachée, et ce réseau n’en a pas.")})
+	}
+	if v.main.Init == lab.Zeros && v.main.Hidden > 1 {
+		notes = append(notes, sheet.Note{Kind: sheet.Warning, Text: sheet.Say("Parties de zéro, les unités cachées restent jumelles : le réseau apprend au mieux comme s’il n’en avait qu’une.")})
+	}
+	return notes
+}
+
+func (v viewing) curve(run int, tone sheet.Tone, mark sheet.Mark, label string, read func(lab.Epoch) float64) sheet.Series {
+	series := sheet.Series{Tone: tone, Mark: mark}
+	if label != "" {
+		series.Label = sheet.Words(label)
+	}
+	for at, epoch := range v.epochs(run) {
+		series.X, series.Y = append(series.X, float64(at)), append(series.Y, read(epoch))
+	}
+	return series
+}
+
+// plot draws a measure for each run: solid on the test examples, dashed on the training ones.
+func (v viewing) plot(title string, y sheet.Axis, format func(float64) string, train, test func(lab.Epoch) float64) sheet.Plot {
+	plot := sheet.Plot{Title: title, X: v.epochAxis(), Y: y, Description: "Rien n’est encore calculé."}
+	if epochs := v.epochs(0); len(epochs) > 0 {
+		plot.Description = fmt.Sprintf("En test, elle passe de %s à %s.", format(test(epochs[0])), format(test(epochs[len(epochs)-1])))
+	}
+	if len(v.runs) == 1 {
+		plot.Series = []sheet.Series{v.curve(0, sheet.Hidden, sheet.Dashed, "entraînement", train), v.curve(0, sheet.Accent, sheet.Solid, "test", test)}
+		return plot
+	}
+	for run, name := range v.names() {
+		tone := []sheet.Tone{sheet.Accent, sheet.Error, sheet.Logit, sheet.Hidden}[run]
+		plot.Series = append(plot.Series, v.curve(run, tone, sheet.Dotted, "", train), v.curve(run, tone, sheet.Solid, name, test))
+	}
+	plot.Series = append(plot.Series, sheet.Series{Label: sheet.Words("en pointillé, l’entraînement"), Tone: sheet.Ink, Mark: sheet.Dotted})
+	return plot
+}
+
+func (v viewing) epochAxis() sheet.Axis {
+	return sheet.Axis{Label: "époque", Whole: true, Max: float64(v.main.Epochs)}
+}
+
+func (v viewing) lossPlot() sheet.Plot {
+	return v.plot("La courbe du coût", sheet.Axis{Label: "coût moyen", FromZero: true, Log: v.logScale},
+		func(loss float64) string { return french.Format(loss, 3) },
+		func(e lab.Epoch) float64 { return e.TrainLoss }, func(e lab.Epoch) float64 { return e.TestLoss })
+}
+
+func (v viewing) accuracyPlot() sheet.Plot {
+	return v.plot("La précision", sheet.Axis{Label: "bien classés (%)", Ceiling: 100},
+		func(share float64) string { return percent(share / 100) },
+		func(e lab.Epoch) float64 { return 100 * e.TrainAccuracy }, func(e lab.Epoch) float64 { return 100 * e.TestAccuracy })
+}
+
+func regionsPlot(snapshot *lab.Snapshot, set *dataset.Set) sheet.Plot {
+	plot := sheet.Plot{
+		Title: "Les régions de décision", Description: fmt.Sprintf("La classe prédite en chaque point à l’époque %d, sous les exemples d’entraînement.", snapshot.Epoch),
+		X: sheet.Axis{Label: set.Features[0]}, Y: sheet.Axis{Label: set.Features[1]},
+	}
+	for class, name := range set.Classes {
+		plot.Series = append(plot.Series, sheet.Series{Label: sheet.Words(name), Tone: sheet.ClassTone(class), Mark: sheet.Specks})
+	}
+	inputs := make([]float64, 2)
+	for example := range min(mostPoints, set.Train.Len()) {
+		set.Train.Fill(inputs, example)
+		series := &plot.Series[set.Train.Classes[example]]
+		series.X, series.Y = append(series.X, inputs[0]), append(series.Y, inputs[1])
+		plot.X.Min, plot.X.Max = min(plot.X.Min, inputs[0]-0.25), max(plot.X.Max, inputs[0]+0.25)
+		plot.Y.Min, plot.Y.Max = min(plot.Y.Min, inputs[1]-0.25), max(plot.Y.Max, inputs[1]+0.25)
+	}
+	// The grid coarsens as the network grows, so that a frame costs a few milliseconds.
+	side := min(80, max(16, int(math.Sqrt(6e6/snapshot.Net.Cost()))))
+	plot.Regions = widget.Regions(*snapshot.Net, plot.X, plot.Y, side)
+	return plot
+}
+
+// closeUp shows, for images, the weights as pictures and the examples that the network gets most wrong.
+func (v viewing) closeUp() []sheet.Panel {
+	snapshot, set := v.snapshot(), v.progress[0].Set
+	if snapshot == nil || set.Side == 0 {
+		return nil
+	}
+	weights := sheet.Gallery{Title: "Les poids de chaque classe, en image", Caption: "Orange\u00a0: ce pixel fait monter le logit. Bleu\u00a0: il le fait baisser."}
+	if v.main.Hidden > 0 {
+		weights.Title, weights.Caption = "Les poids d’entrée des premières unités cachées", "Orange\u00a0: ce pixel allume l’unité. Bleu\u00a0: il l’éteint."
+	}
+	for at, levels := range snapshot.Pictures {
+		label := "unité " + strconv.Itoa(at+1)
+		if v.main.Hidden == 0 {
+			label = set.Classes[at]
+		}
+		weights.Pictures = append(weights.Pictures, sheet.Picture{Side: set.Side, Levels: levels, Signed: true, Label: label})
+	}
+
+	worst := sheet.Table{Title: "Les exemples de test les plus mal classés", Name: "worst", Columns: set.Classes}
+	pixels := make([]float64, set.Inputs)
+	for _, miss := range snapshot.Worst {
+		picture := sheet.Picture{Side: set.Side, Label: fmt.Sprintf("un %s, lu %s", set.Classes[miss.Class], set.Classes[miss.Predicted])}
+		set.Test.Fill(pixels, miss.Example)
+		for _, pixel := range pixels {
+			picture.Levels = append(picture.Levels, int8(127*pixel))
+		}
+		delta := make([]float64, len(miss.YHat))
+		nn.OutputError(delta, miss.YHat, nn.OneHot(miss.Class, len(delta)))
+		worst.Rows = append(worst.Rows,
+			sheet.Row{Picture: &picture, Label: sheet.Math(`\vy`), Cells: shares(miss.YHat)},
+			sheet.Row{Label: sheet.Math(`\vd`), Cells: shares(delta)})
+	}
+	return []sheet.Panel{weights, worst}
+}
+
+func shares(values []float64) []sheet.Cell {
+	cells := make([]sheet.Cell, len(values))
+	for at, v := range values {
+		cells[at] = sheet.Cell{Value: v, Text: french.Format(french.Round(v, 2), 2), Shade: sheet.Shade(v, 1)}
+	}
+	return cells
+}
+
+func (v viewing) diagnosis() []sheet.Panel {
+	snapshot := v.snapshot()
+	if snapshot == nil {
+		return nil
+	}
+	return []sheet.Panel{sheet.Group{Panels: []sheet.Panel{confusion(snapshot, v.progress[0].Set), v.gradientPlot()}}}
+}
+
+func confusion(snapshot *lab.Snapshot, set *dataset.Set) sheet.Table {
+	table := sheet.Table{
+		Title: "La matrice de confusion", Name: "confusion", Columns: set.Classes,
+		Caption: fmt.Sprintf("Les exemples de test à l’époque %d\u00a0: une ligne par vraie classe, une colonne par classe prédite.", snapshot.Epoch),
+	}
+	counts := make([]float64, len(set.Classes))
+	for class, name := range set.Classes {
+		for predicted := range counts {
+			counts[predicted] = float64(snapshot.Confusion[class*len(counts)+predicted])
+		}
+		row := sheet.Row{Label: sheet.Words(name)}
+		for predicted, count := range counts {
+			// Right answers are blue. Wrong ones are orange, on a scale where a fifth of a class is a lot.
+			shade := sheet.Shade(min(5*count, floats.Sum(counts)), floats.Sum(counts))
+			if predicted == class {
+				shade = -sheet.Shade(count, floats.Sum(counts))
+			}
+			row.Cells = append(row.Cells, sheet.Cell{Value: count, Text: french.Int(int(count)), Shade: shade})
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+func (v viewing) gradientPlot() sheet.Plot {
+	plot := sheet.Plot{Title: "La taille des gradients", Description: "La norme du gradient des poids de chaque couche, en moyenne sur les lots de l’époque.",
+		X: v.epochAxis(), Y: sheet.Axis{Label: "norme moyenne", Log: true}}
+	layer := func(symbol string, tone sheet.Tone, mark sheet.Mark, read func(lab.Epoch) float64) {
+		series := v.curve(0, tone, mark, "", read)
+		series.Label, series.X, series.Y = sheet.Math(symbol), series.X[1:], series.Y[1:] // epoch 0 has no gradient
+		plot.Series = append(plot.Series, series)
+	}
+	layer(`\lVert\nabla_W\Loss\rVert`, sheet.Error, sheet.Solid, func(e lab.Epoch) float64 { return e.OutputGradient })
+	if v.main.Hidden > 0 {
+		layer(`\lVert\nabla_{W^h}\Loss\rVert`, sheet.Hidden, sheet.Dashed, func(e lab.Epoch) float64 { return e.HiddenGradient })
+	}
+	return plot
+}

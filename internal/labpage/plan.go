@@ -1,0 +1,118 @@
+package labpage
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"retroprop/internal/lab"
+	"retroprop/internal/param"
+	"retroprop/internal/sheet"
+)
+
+const (
+	compareKey = "compare"
+	mostRuns   = 4
+)
+
+// A plan is what a query asks for: the main run, and those laid over it.
+type plan struct {
+	form     *param.Form
+	main     lab.Settings
+	pins     []lab.Settings
+	runs     []lab.Settings // the main one first, all different
+	logScale bool
+	refused  int // pins that are unreadable, or too many
+}
+
+func readPlan(query url.Values) plan {
+	p := plan{form: param.NewForm(query)}
+	p.main = readSettings(p.form, p.form.Word(param.Spec{Key: datasetKey, Label: "Données"}, defaultDataset))
+	p.logScale = p.form.Word(param.Spec{Key: "scale", Label: "Axe du coût", Style: sheet.Segments,
+		Options: []sheet.Option{{Value: "linear", Label: "linéaire"}, {Value: "log", Label: "logarithmique"}}}, "linear") == "log"
+
+	p.lay(p.main)
+	if right := p.main; right.Mistake != "" {
+		right.Mistake = ""
+		p.lay(right)
+	}
+	for _, text := range query[compareKey] {
+		s, valid := readPinned(text, p.main)
+		switch {
+		case !valid || len(p.pins) == mostRuns-1:
+			p.refused++
+		case !slices.Contains(p.pins, s):
+			p.pins = append(p.pins, s)
+			p.lay(s)
+		}
+	}
+	return p
+}
+
+func (p *plan) lay(s lab.Settings) {
+	same := func(other lab.Settings) bool { return other.Normalized() == s.Normalized() }
+	if len(p.runs) < mostRuns && !slices.ContainsFunc(p.runs, same) {
+		p.runs = append(p.runs, s)
+	}
+}
+
+func (p plan) pinValues() []sheet.Value {
+	var values []sheet.Value
+	for _, s := range p.pins {
+		values = append(values, sheet.Value{Key: compareKey, Text: pinned(s)})
+	}
+	return values
+}
+
+// query is the link to these runs.
+func (p plan) query(more ...sheet.Value) string {
+	return param.Encode(slices.Concat(p.form.Link(func(*param.Entry) bool { return true }), p.pinValues(), more))
+}
+
+// names tells the runs apart by the settings in which they differ.
+func (p plan) names() []string {
+	words := make([][]string, len(p.runs))
+	for at, first := range traits(p.main) {
+		if slices.ContainsFunc(p.runs, func(s lab.Settings) bool { return traits(s)[at].value != first.value }) {
+			for run, s := range p.runs {
+				words[run] = append(words[run], traits(s)[at].words)
+			}
+		}
+	}
+	names := make([]string, len(p.runs))
+	for run := range names {
+		names[run] = strings.Join(words[run], ", ")
+	}
+	return names
+}
+
+// The verbs of the lab's actions.
+const (
+	openAction  = "open"  // replaces the whole query by its argument
+	pinAction   = "pin"   // keeps the main run to compare with
+	unpinAction = "unpin" // drops the pinned run that its argument writes
+)
+
+// Apply returns the query after one of the page's actions.
+func Apply(query url.Values, action string) url.Values {
+	query = maps.Clone(query)
+	switch verb, argument, _ := strings.Cut(action, ":"); verb {
+	case openAction:
+		query, _ = param.ParseQuery(argument) // it is shorter than the query that held it
+		query.Set(atKey, "0")
+		query.Set(playKey, "auto")
+		if query.Has("start") {
+			query.Set(playKey, "1")
+		}
+	case pinAction:
+		query[compareKey] = append(slices.Clone(query[compareKey]), pinned(readPlan(query).main))
+	case unpinAction:
+		query[compareKey] = slices.DeleteFunc(slices.Clone(query[compareKey]), func(text string) bool { return text == argument })
+	case param.Repair:
+		readPlan(query).form.Repair(query)
+	default:
+		param.Assign(query, action)
+	}
+	return query
+}

@@ -1,0 +1,142 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"retroprop/internal/api"
+	"retroprop/internal/labpage"
+	"retroprop/internal/param"
+	"retroprop/internal/plots"
+	"retroprop/internal/sheet"
+	"retroprop/internal/table"
+)
+
+const (
+	fileTooLarge = "Ce fichier dépasse la limite de 20\u00a0Mo."
+	// formOverhead is room for the envelope of a multipart form.
+	formOverhead = 64 << 10
+	// longestWait is the time given to a request that waits for a whole run, queue included.
+	longestWait = 30 * time.Minute
+)
+
+func (s *Server) showLab(c echo.Context) error {
+	return s.show(c, labpage.Apply, s.site.Lab, func(query url.Values) (sheet.Page, error) {
+		return labpage.Page(c.Request().Context(), s.lab, query, isUpdate(c))
+	})
+}
+
+// patiently lets a request outlast the server's usual write timeout.
+func patiently(c echo.Context) context.Context {
+	_ = http.NewResponseController(c.Response()).SetWriteDeadline(time.Now().Add(longestWait)) // test recorders have no deadline
+	return c.Request().Context()
+}
+
+func (s *Server) train(c echo.Context) error {
+	return answer(func(body []byte) (api.Reply, error) { return api.Train(patiently(c), s.lab, body) })(c)
+}
+
+func (s *Server) storeDataset(c echo.Context) error {
+	file, err := readBody(c, table.LargestFile, fileTooLarge)
+	if err != nil {
+		return err
+	}
+	query, _ := param.ParseQuery(c.QueryString()) // an overlong one names no column
+	reply, err := api.Datasets(s.lab.Library.Uploads, file, query.Get("label"))
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, reply)
+}
+
+func (s *Server) download(c echo.Context) error {
+	query, err := param.ParseQuery(c.QueryString())
+	if err != nil {
+		return api.Refuse(err, "")
+	}
+	name, ctx := c.Param("file"), patiently(c)
+	send := func(contentType string, file []byte, err error) error {
+		if err != nil {
+			return api.Refuse(err, "")
+		}
+		c.Response().Header().Set(echo.HeaderContentDisposition, `attachment; filename="`+name+`"`)
+		return c.Blob(http.StatusOK, contentType, file)
+	}
+
+	switch name {
+	case "cout.svg", "precision.svg":
+		plot, accuracy, err := labpage.Plots(ctx, s.lab, query)
+		if name == "precision.svg" {
+			plot = accuracy
+		}
+		return send("image/svg+xml", []byte(plots.Standalone(plot)), err)
+	case "courbes.csv":
+		file, err := labpage.Curves(ctx, s.lab, query)
+		return send("text/csv; charset=utf-8", file, err)
+	case "poids.json":
+		net, batch, err := labpage.Weights(ctx, s.lab, query)
+		if err != nil {
+			return api.Refuse(err, "")
+		}
+		file, err := json.Marshal(api.BackpropRequest(net, batch))
+		return send(echo.MIMEApplicationJSON, file, err)
+	}
+	return echo.ErrNotFound
+}
+
+func (s *Server) showUpload(c echo.Context) error {
+	query, _ := param.ParseQuery(c.QueryString()) // an overlong one shows the empty form
+	preview := labpage.Preview(s.lab.Library, query)
+	c.Response().Header().Add(echo.HeaderVary, updateHeader)
+	if isUpdate(c) {
+		return render(c, http.StatusOK, s.site.UploadUpdate(preview))
+	}
+	return render(c, http.StatusOK, s.site.Upload(preview))
+}
+
+// receiveUpload shows a refused file's message on the form, ready for another try.
+func (s *Server) receiveUpload(c echo.Context) error {
+	name, err := s.storeFormFile(c)
+	if refused, ok := errors.AsType[*api.Error](err); ok {
+		return render(c, refused.Status, s.site.Upload(sheet.Upload{Fault: refused.Message}))
+	}
+	if err != nil {
+		return err
+	}
+	return c.Redirect(http.StatusSeeOther, s.site.Address(labpage.UploadPath, "id="+name))
+}
+
+// storeFormFile streams the form, since net/http's own parser would write a large file to disk.
+func (s *Server) storeFormFile(c echo.Context) (name string, err error) {
+	if c.Request().ContentLength > table.LargestFile+formOverhead {
+		return "", refusal(http.StatusRequestEntityTooLarge, fileTooLarge)
+	}
+	noFile := refusal(http.StatusBadRequest, "Aucun fichier n’est arrivé. Choisissez-en un, puis envoyez-le.")
+	form, err := c.Request().MultipartReader()
+	if err != nil {
+		return "", noFile
+	}
+	part, err := form.NextPart()
+	if err != nil || part.FileName() == "" {
+		return "", noFile
+	}
+	file, err := io.ReadAll(io.LimitReader(part, table.LargestFile+1))
+	switch {
+	case err != nil:
+		return "", noFile
+	case len(file) > table.LargestFile:
+		return "", refusal(http.StatusRequestEntityTooLarge, fileTooLarge)
+	}
+	upload, err := s.lab.Library.Uploads.Add(file)
+	if err != nil {
+		return "", api.Refuse(err, "")
+	}
+	return upload.Name(), nil
+}
