@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"retroprop/internal/french"
@@ -144,7 +145,7 @@ func (t *Table) classify() {
 // 0 or 1 for too long to be a measure.
 func (c *Column) numbersRows(first, hasHeader bool) bool {
 	if indexName.MatchString(c.Name) || (first && hasHeader && !c.named) {
-		return len(c.decimals)+len(c.doubts) == 0
+		return !slices.ContainsFunc(c.Values, func(v float64) bool { return math.Abs(v-math.Trunc(v)) > 0 })
 	}
 	start := c.Values[0]
 	for row, v := range c.Values {

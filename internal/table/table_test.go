@@ -91,6 +91,7 @@ func TestWhatIsUnderstood(t *testing.T) {
 		{"x,y,c\n1,NA,a\n,2,z\n3,4,\n5,6,a\n7,?,b\n7,8,b\n9\nSource : nous\n", "", "[6 7] -> c [a b] [0 1], skipped 6"},
 		{"x,y,c\nNA,NA,a\n1,2,a\n3,4,b\n", "", "[x y] [2 3] -> c [a b] [0 1], skipped 1"},
 		{"id,jour,nom,x,c\n7,01/02/2024,Ana,1,a\n3,2024-03-01,Léo,3,b\n", "", "[x] [2] -> c [a b] [0 1], skipped 0, ignored [id jour nom]"},
+		{"id,x,c\n1.0,5,a\n2.0,7,b\n", "", "ignored [id]"},
 		{",x,c\n0,5,a\n1,7,b\n", "", "[x] [6] -> c [a b] [0 1], skipped 0, ignored [colonne 1]"},
 		{"x,c\n1,5,a\n2,7,b\n", "", "[x] [6] -> c"},
 		{"n,x,c\n" + counted.String(), "", "ignored [n]"},

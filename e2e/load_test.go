@@ -1,0 +1,128 @@
+//go:build linux
+
+package e2e
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+func build(b *testing.B) string {
+	b.Helper()
+	binary := filepath.Join(b.TempDir(), "web")
+	if output, err := exec.Command("go", "build", "-o", binary, "retroprop/cmd/web").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, output)
+	}
+	return binary
+}
+
+// A process is the real binary, listening on loopback.
+type process struct {
+	*exec.Cmd
+	base string
+}
+
+func start(b *testing.B, binary string) process {
+	b.Helper()
+	command := exec.Command(binary, "-addr", "127.0.0.1:0")
+	stdout, _ := command.StdoutPipe()
+	if err := command.Start(); err != nil {
+		b.Fatal(err)
+	}
+	line, _ := bufio.NewReader(stdout).ReadString('\n')
+	return process{command, strings.TrimSuffix(line[strings.Index(line, "http"):], "/\n")}
+}
+
+func (p process) stop() {
+	_ = p.Process.Kill()
+	_ = p.Wait()
+}
+
+func (p process) get(b *testing.B, path string, update bool) string {
+	b.Helper()
+	request, _ := http.NewRequest(http.MethodGet, p.base+path, nil)
+	request.Header.Set("HX-Request", strconv.FormatBool(update))
+	reply, err := http.DefaultClient.Do(request)
+	if err != nil {
+		b.Error(err)
+		return ""
+	}
+	defer reply.Body.Close()
+	body, err := io.ReadAll(reply.Body)
+	if err != nil || reply.StatusCode != http.StatusOK {
+		b.Errorf("%s: status %d, %v", path, reply.StatusCode, err)
+	}
+	return string(body)
+}
+
+func (p process) peakMegabytes() float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
+	kilobytes, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+	return kilobytes * 1024 / 1e6
+}
+
+// BenchmarkStart times the launch of the binary until the home page has arrived.
+func BenchmarkStart(b *testing.B) {
+	binary := build(b)
+	for b.Loop() {
+		p := start(b, binary)
+		p.get(b, "/", false)
+		p.stop()
+	}
+}
+
+// BenchmarkClass has 30 students play different MNIST runs for 40 seconds, while another drags a slider.
+func BenchmarkClass(b *testing.B) {
+	tick := regexp.MustCompile(`id="tick"[^>]*value="([^"]*)" data-delay="(\d+)"`)
+	p := start(b, build(b))
+	defer p.stop()
+	for _, path := range []string{"/cours/formulaire", "/labo"} {
+		p.get(b, path, false)
+	}
+	time.Sleep(5 * time.Second) // the formulas are typeset
+	b.ReportMetric(p.peakMegabytes(), "MB-before")
+
+	var latencies []time.Duration
+	for b.Loop() {
+		ctx, cancel := context.WithTimeout(b.Context(), 40*time.Second)
+		var students sync.WaitGroup
+		for seed := range 30 {
+			students.Go(func() {
+				for action := "at=0,play=1"; ctx.Err() == nil; {
+					next := tick.FindStringSubmatch(p.get(b, fmt.Sprintf("/labo?dataset=mnist&seed=%d&do=%s", seed, action), true))
+					if next == nil || next[1] == "" {
+						return
+					}
+					delay, _ := strconv.Atoi(next[2])
+					action = next[1]
+					time.Sleep(time.Duration(delay) * time.Millisecond)
+				}
+			})
+		}
+		for step := 0; ctx.Err() == nil; step++ {
+			began := time.Now()
+			p.get(b, fmt.Sprintf("/cours/jacobienne?s=%d&s=1&s=0", step%10), true)
+			latencies = append(latencies, time.Since(began))
+			time.Sleep(10 * time.Millisecond)
+		}
+		students.Wait()
+		cancel()
+	}
+	slices.Sort(latencies)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(latencies[len(latencies)*99/100].Seconds()*1000, "p99-ms")
+	b.ReportMetric(p.peakMegabytes(), "MB-peak")
+}
