@@ -43,7 +43,8 @@ func start(b *testing.B, binary string) process {
 		b.Fatal(err)
 	}
 	line, _ := bufio.NewReader(stdout).ReadString('\n')
-	return process{command, strings.TrimSuffix(line[strings.Index(line, "http"):], "/\n")}
+	_, host, _ := strings.Cut(line, "http://")
+	return process{command, "http://" + strings.TrimSuffix(host, "/\n")}
 }
 
 func (p process) stop() {

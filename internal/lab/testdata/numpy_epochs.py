@@ -38,7 +38,7 @@ def main() -> None:
         for _ in range(int(line)):
             order = rng.permutation(len(x_train))
             for first in range(0, len(order), batch):
-                rows = order[first : first + batch]
+                rows = order[first:first + batch]
                 x = x_train[rows]
                 h, y_hat = forward(x)
                 delta = (y_hat - y_train[rows]) * (rate / len(rows))
