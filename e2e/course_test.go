@@ -177,7 +177,7 @@ const spills = `[...document.querySelectorAll(".katex-base, .matrix, .node, .plo
 	.filter((e) => {
 		const card = e.closest(".figure, .derivation, .takeaway, .card, body").getBoundingClientRect();
 		const box = e.getBoundingClientRect();
-		return box.width > 0 && !e.parentElement.closest(".frame, .prose table") && (box.left < card.left - 1 || box.right > card.right + 1);
+		return box.width > 0 && !e.parentElement.closest(".frame, .prose table, #labo-donnees") && (box.left < card.left - 1 || box.right > card.right + 1);
 	})
 	.map((e) => (e.closest("[id]")?.id ?? "") + ": " + e.textContent.slice(0, 40))`
 

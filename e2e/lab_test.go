@@ -37,9 +37,16 @@ func TestChangingASettingReplaysWithoutDisturbingTheField(t *testing.T) {
 	b.until(`document.activeElement.value === "0.25" && $(".brand").search === ""`)
 }
 
+func TestAReadyMadeComparisonPlaysInView(t *testing.T) {
+	b := phone(t)
+	b.open("/labo?at=80")
+	b.click(`#labo-comparer [value*="compare=rate"]`)
+	b.until(`location.search.includes("compare") && $("#labo-resultats").getBoundingClientRect().top > 0 && ` + epoch + ` > 0`)
+}
+
 func TestTrainingOnHerOwnFileOnAPhone(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "mesures.csv")
-	if err := os.WriteFile(path, []byte("espèce;a;b;c\r\n"+strings.Repeat("chat;1,5;2;7\r\nchien;3,5;1;8\r\n", 10)), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte("animal;a;b;c\r\n"+strings.Repeat("chat;1,5;2;7\r\nchien;3,5;1;8\r\n", 10)), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	b := phone(t)
@@ -50,5 +57,5 @@ func TestTrainingOnHerOwnFileOnAPhone(t *testing.T) {
 	b.click("#label-0")
 	b.settled(`$(".outcome").textContent.includes("chat (10) et chien (10)")`)
 	b.click(".outcome a")
-	b.until(`location.pathname === "/labo" && $("#labo-resultats image") && values("testAccuracy")[0] === 1`)
+	b.until(`location.pathname === "/labo" && !$(".card").open && values("testAccuracy")[0] === 1`)
 }

@@ -22,8 +22,8 @@ type Builtin struct {
 // builtins loads nothing: each file is read the first time its set is opened.
 func builtins() []Builtin {
 	const (
-		irisCredit    = "R. A. Fisher et E. Anderson (dépôt UCI), licence CC BY 4.0."
-		penguinCredit = "K. Gorman, A. Horst, A. Hill et Palmer Station LTER, licence CC0."
+		irisCredit    = "R.\u00a0A.\u00a0Fisher et E.\u00a0Anderson (dépôt UCI), licence CC BY 4.0."
+		penguinCredit = "K.\u00a0Gorman, A.\u00a0Horst, A.\u00a0Hill et Palmer Station LTER, licence CC0."
 	)
 	iris := sync.OnceValues(readIris)
 	penguins := sync.OnceValues(readPenguins)
@@ -36,8 +36,8 @@ func builtins() []Builtin {
 		{"iris-2d", "Iris 2D", "Trois espèces d’iris, d’après la longueur et la largeur du pétale.", irisCredit, columnsOf(iris, 4, 2, 3)},
 		{"penguins", "Manchots", "Trois espèces de manchots, à reconnaître d’après quatre mesures.", penguinCredit, columnsOf(penguins, 0, 2, 3, 4, 5)},
 		{"penguins-2d", "Manchots 2D", "Trois espèces de manchots, d’après la longueur et l’épaisseur du bec.", penguinCredit, columnsOf(penguins, 0, 2, 3)},
-		{"digits", "Chiffres 8 × 8", "Des chiffres manuscrits de 8 pixels de côté.", "E. Alpaydin et C. Kaynak (dépôt UCI), licence CC BY 4.0.", digits()},
-		{"mnist", "MNIST", "Des chiffres manuscrits de 28 pixels de côté : le grand classique.", "Y. LeCun, C. Cortes et C. Burges, licence CC BY-SA 3.0.", mnist()},
+		{"digits", "Chiffres 8 × 8", "Des chiffres manuscrits de 8 pixels de côté.", "E.\u00a0Alpaydin et C.\u00a0Kaynak (dépôt UCI), licence CC BY 4.0.", digits()},
+		{"mnist", "MNIST", "Des chiffres manuscrits de 28 pixels de côté : le grand classique.", "Y.\u00a0LeCun, C.\u00a0Cortes et C.\u00a0Burges, licence CC BY-SA 3.0.", mnist()},
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // Why a name opens no set.
 const (
 	ErrUnknown french.Refusal = "Ce jeu de données n’existe pas."
-	ErrExpired french.Refusal = "Ce fichier n’est plus sur le serveur\u00a0: les envois ne sont gardés qu’en mémoire, et pour deux heures au plus après leur dernier usage. Envoyez-le de nouveau, et ce lien remarchera."
+	ErrExpired french.Refusal = "Ce fichier n’est plus sur le serveur\u00a0: les envois ne sont gardés qu’en mémoire, et pour deux heures au plus après leur dernier usage. Envoyez-le de nouveau, et ce lien fonctionnera de nouveau."
 )
 
 // uploadName is a file's id, its label's position, then the positions of the columns that are

@@ -11,9 +11,12 @@ import (
 	"retroprop/internal/param"
 )
 
+// Fits reports whether the lesson pages can show a network of this shape.
+func Fits(shape nn.Shape) bool { return shape.D <= MaxD && shape.L <= MaxL && shape.K <= MaxK }
+
 // Link writes a network and a batch as the reader's example, rounded to four decimals.
-// It reports false when they do not fit the lesson pages.
-func Link(net nn.Network, batch nn.Batch) (link string, fits bool) {
+// It reports false when a size or a number is beyond the limits.
+func Link(net nn.Network, batch nn.Batch) (link string, valid bool) {
 	query := url.Values{}
 	for key, size := range map[string]int{"N": batch.Len(), "D": net.D, "K": net.K} {
 		query.Set(key, strconv.Itoa(size))
@@ -23,9 +26,6 @@ func Link(net nn.Network, batch nn.Batch) (link string, fits bool) {
 		query.Set("activation", net.Activation.Name)
 	} else {
 		query.Set("hidden", "0")
-	}
-	if batch.Len() > MaxN || net.D > MaxD || net.L > MaxL || net.K > MaxK {
-		return "", false
 	}
 
 	setWeights(query, net)

@@ -14,18 +14,20 @@ import (
 // ErrFull refuses a run for now.
 const ErrFull french.Refusal = "Le labo est plein\u00a0: trop d’entraînements sont en cours. Réessayez dans un instant."
 
+const mostResting = 500
+
 // Limits bound what a lab takes of the machine.
 type Limits struct {
 	Heavy, Light int           // runs at work at once
 	Queue        int           // runs that wait, in each lane
-	Bytes        int           // for all runs, finished ones included
+	Bytes        int           // for all runs, finished ones included, besides the buffers of those at work
 	Lease        time.Duration // how long a page counts as watching after its last request
 	Rest         time.Duration // how long an unwatched run is remembered
 }
 
 // UsualLimits leave a core to the lessons.
 func UsualLimits() Limits {
-	return Limits{Heavy: max(1, runtime.GOMAXPROCS(0)-1), Light: 2, Queue: 128, Bytes: 256 << 20, Lease: 4 * time.Second, Rest: 15 * time.Minute}
+	return Limits{Heavy: max(1, runtime.GOMAXPROCS(0)-1), Light: 2, Queue: 128, Bytes: 192 << 20, Lease: 4 * time.Second, Rest: 15 * time.Minute}
 }
 
 // A Lab works on a run only while someone watches it. An abandoned run keeps its state for a while,
@@ -48,10 +50,10 @@ func New(library *dataset.Library, limits Limits) *Lab {
 // named by until, or for the end of ctx, and tells where the run stands.
 func (l *Lab) Watch(ctx context.Context, s Settings, target, until int) (Progress, error) {
 	r, err := l.join(s, func(r *run) {
-		if !time.Now().Before(r.until) {
-			r.target = 0
+		// A viewer who asks for less does not keep alive the lease of one who asked for more.
+		if target = min(target, s.Epochs); target >= r.target || !time.Now().Before(r.until) {
+			r.target, r.until = target, time.Now().Add(l.limits.Lease)
 		}
-		r.target, r.until = max(r.target, min(target, s.Epochs)), time.Now().Add(l.limits.Lease)
 	})
 	if err != nil {
 		return Progress{}, err
@@ -122,28 +124,41 @@ func (l *Lab) admit(s Settings, set *dataset.Set) error {
 		return err
 	}
 	r := &run{Progress: Progress{Settings: s, Set: set}, bytes: s.bytes(set), used: time.Now(), changed: make(chan struct{})}
-	for {
-		total, held := r.bytes+set.Held, map[string]bool{s.Dataset: true}
-		var oldest *run
-		for _, other := range l.runs {
-			if total += other.bytes; !held[other.Settings.Dataset] {
-				total, held[other.Settings.Dataset] = total+other.Set.Held, true
-			}
-			if other.lane == nil && other.waiters == 0 && (oldest == nil || other.used.Before(oldest.used)) {
-				oldest = other
-			}
+	capacity := l.limits.Bytes
+	if !r.IsLight() {
+		capacity -= capacity / 8 // kept for light runs
+	}
+	kept := []*run{r}
+	var resting []*run
+	for _, other := range l.runs {
+		if other.lane == nil && other.waiters == 0 {
+			resting = append(resting, other)
+		} else {
+			kept = append(kept, other)
 		}
-		if total <= l.limits.Bytes && len(l.runs) < 8*l.limits.Queue {
-			break
-		}
-		if oldest == nil {
-			return ErrFull
-		}
-		l.forget(oldest)
+	}
+	if bytesOf(kept) > capacity {
+		return ErrFull
+	}
+	slices.SortFunc(resting, func(a, b *run) int { return a.used.Compare(b.used) })
+	for len(resting) > 0 && (len(resting) >= mostResting || bytesOf(slices.Concat(kept, resting)) > capacity) {
+		l.forget(resting[0])
+		resting = resting[1:]
 	}
 	l.runs[s] = r
 	r.expiry = time.AfterFunc(l.limits.Rest, func() { l.expire(r) })
 	return nil
+}
+
+// bytesOf counts an upload once, however many runs keep it alive.
+func bytesOf(runs []*run) int {
+	total, counted := 0, map[string]bool{}
+	for _, r := range runs {
+		if total += r.bytes; !counted[r.Settings.Dataset] {
+			total, counted[r.Settings.Dataset] = total+r.Set.Held, true
+		}
+	}
+	return total
 }
 
 func (l *Lab) forget(r *run) {

@@ -121,6 +121,26 @@ func TestAPausedViewerCostsOnlyHerEpochs(t *testing.T) {
 	}
 }
 
+func TestAClassOnMNISTIsQueuedNotRefused(t *testing.T) {
+	l := newLab(t, func(limits *Limits) { limits.Heavy = 0 })
+	for seed := range 30 {
+		s := Settings{Dataset: "mnist", Hidden: 200, Activation: "sigmoid", Init: Xavier, Rate: 1, Batch: 32, Epochs: 20, Seed: seed}
+		if p := play(t, l, s, -1); !p.Queued || p.Ahead != seed {
+			t.Fatalf("student %d: queued %v behind %d", seed+1, p.Queued, p.Ahead)
+		}
+	}
+}
+
+func TestPausingEndsTheLeaseOnTheWholeRun(t *testing.T) {
+	l := newLab(t, func(limits *Limits) { limits.Lease = 50 * time.Millisecond })
+	s := endless(1)
+	play(t, l, s, -1)
+	eventually(t, "the run rests although the page still asks for epoch 0", func() bool {
+		_, err := l.Watch(t.Context(), s, 0, -1)
+		return err == nil && l.atWork() == 0
+	})
+}
+
 func TestMemoryIsBounded(t *testing.T) {
 	s := small()
 	l := newLab(t, func(limits *Limits) { limits.Bytes = 3 * s.bytes(open(t, s)) })

@@ -38,7 +38,12 @@ func (in *lane) waiting() int {
 func (l *Lab) schedule(r *run) {
 	if r.lane == nil && r.hasWork() {
 		r.lane = l.laneFor(r)
-		r.lane.queue = append(r.lane.queue, r)
+		// A light run passes the long ones that only ask for an epoch.
+		at := slices.IndexFunc(r.lane.queue, func(other *run) bool { return r.IsLight() && !other.IsLight() })
+		if at < 0 {
+			at = len(r.lane.queue)
+		}
+		r.lane.queue = slices.Insert(r.lane.queue, at, r)
 	}
 	for _, in := range []*lane{&l.light, &l.heavy} {
 		for in.busy < in.places && in.waiting() > 0 {
@@ -58,6 +63,9 @@ func (l *Lab) work(r *run, in *lane) {
 		if failure != nil { // it costs one run, not the server
 			r.failure, r.Done = fmt.Errorf("training panicked: %v", failure), true
 			r.signal()
+		}
+		if r.trainer != nil {
+			clear(r.trainer.buffers)
 		}
 		in.busy--
 		r.lane = nil

@@ -9,7 +9,7 @@ import (
 )
 
 // A run has diverged at once when its training loss reaches runawayFactor times that of the start,
-// and in the end when it stays above endFactor times it. Batches are too noisy for a factor of 1.
+// and in the end when it and the test loss stay above endFactor times it. Batches are too noisy for a factor of 1.
 const runawayFactor, endFactor = 100, 1.5
 
 // Progress is the state of a run at one moment.
@@ -70,7 +70,7 @@ func (r *run) record(e Epoch, took time.Duration) {
 		start = max(start, r.Epochs[0].TrainLoss)
 	}
 	last := r.Last() == r.Settings.Epochs
-	r.Diverged = !finite || e.TrainLoss > runawayFactor*start || (last && e.TrainLoss > endFactor*start)
+	r.Diverged = !finite || e.TrainLoss > runawayFactor*start || (last && min(e.TrainLoss, e.TestLoss) > endFactor*start)
 	if last || r.Diverged {
 		if finite {
 			r.Final = new(r.trainer.net)

@@ -68,12 +68,18 @@ func (s Settings) epochCost(set *dataset.Set) float64 {
 	return shape.Cost()*(examples+float64(set.Test.Len())/3) + float64(4*shape.Size()+2000)*math.Ceil(examples/float64(s.Batch))
 }
 
-// bytes estimates the memory of a run: buffers for full and last batches, copies of the weights, and history.
+// bytes estimates what a run holds between two turns at work: its weights, its order and its history.
 func (s Settings) bytes(set *dataset.Set) int {
 	shape := s.shape(set)
-	rows := 2*min(s.Batch, set.Train.Len()) + 3*evaluationRows
 	history := min(snapshotsBytes, (s.Epochs+1)*snapshotBytes(shape, set)) + 100*s.Epochs
-	return 8*(rows*(shape.D+5*shape.L+4*shape.K)+7*shape.Size()+3*set.Train.Len()) + history
+	return 8*(shape.Size()+3*set.Train.Len()) + history
+}
+
+// bufferBytes estimates what it adds while at work, for full and last batches of training and of testing.
+func (s Settings) bufferBytes(set *dataset.Set) int {
+	shape := s.shape(set)
+	rows := 2*min(s.Batch, set.Train.Len()) + 3*evaluationRows
+	return 8 * (rows*(shape.D+5*shape.L+4*shape.K) + 5*shape.Size())
 }
 
 func (s Settings) check(set *dataset.Set) error {
@@ -82,7 +88,7 @@ func (s Settings) check(set *dataset.Set) error {
 			"Cet entraînement demanderait environ %s multiplications ; la limite est de %s. Réduisez le nombre d’époques ou d’unités cachées, ou agrandissez le lot.",
 			french.Scientific(cost, 1), french.Scientific(mostMultiplications, 0))))
 	}
-	if s.bytes(set) > mostBytes {
+	if s.bytes(set)+s.bufferBytes(set) > mostBytes {
 		return french.Refusal("Cet entraînement demanderait trop de mémoire. Réduisez la taille du lot ou le nombre d’unités cachées.")
 	}
 	return nil

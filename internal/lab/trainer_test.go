@@ -139,10 +139,10 @@ func TestDivergenceStopsARun(t *testing.T) {
 			t.Errorf("%+v: diverged %v at epoch %d", s, p.Diverged, p.Last())
 		}
 	}
-	s := small()
-	s.Rate = 1e-9
-	if finish(t, s).Diverged {
-		t.Error("a run that stands still is said to diverge")
+	still, rough := small(), Settings{Dataset: "digits", Init: Xavier, Rate: 10, Batch: 10, Epochs: 1, Shuffle: true, Seed: 1}
+	still.Rate = 1e-9
+	if finish(t, still).Diverged || finish(t, rough).Diverged {
+		t.Error("a run that stands still, or that learns after a rough start, is said to diverge")
 	}
 }
 

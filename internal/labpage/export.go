@@ -29,13 +29,14 @@ func (v viewing) followUp() []sheet.Panel {
 	}
 	query := "?" + v.query(sheet.Value{Key: atKey, Text: strconv.Itoa(v.at)})
 	downloads := sheet.Buttons{Label: "Télécharger"}
-	for _, file := range [][2]string{{"Le coût (SVG)", "cout.svg"}, {"La précision (SVG)", "precision.svg"}, {"Les courbes (CSV)", "courbes.csv"}, {"Les poids (JSON)", "poids.json"}} {
+	for _, file := range [][2]string{{"Le coût (SVG)", "cout.svg"}, {"La réussite (SVG)", "reussite.svg"}, {"Les courbes (CSV)", "courbes.csv"}, {"Les poids (JSON)", "poids.json"}} {
 		downloads.Buttons = append(downloads.Buttons, sheet.Button{Label: file[0], Href: Path + "/" + file[1] + query})
 	}
 
 	back := sheet.Note{Kind: sheet.Remark, Text: sheet.Say("Ce réseau est trop grand pour les pages du cours, qui montrent au plus # entrées, # unités cachées et # classes.", example.MaxD, example.MaxL, example.MaxK)}
-	if snapshot.Net != nil {
-		if link, fits := example.Link(*snapshot.Net, sample(v.progress[0].Set)); fits {
+	if net := snapshot.Net; net != nil && example.Fits(net.Shape) {
+		back.Text = sheet.Say("Ces poids sont devenus trop grands pour les pages du cours.")
+		if link, valid := example.Link(*net, sample(v.progress[0].Set)); valid {
 			back.Text = sheet.Say("Refaites le calcul d’une itération avec les poids de l’époque # et quelques exemples de test.", snapshot.Epoch)
 			back.Buttons = []sheet.Button{{Label: "Ouvrir dans le cours", Href: "/cours/gradient-poids?" + link}}
 		}
@@ -108,7 +109,7 @@ func Curves(ctx context.Context, l *lab.Lab, query url.Values) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := [][]string{{"reglages", "epoque", "cout_entrainement", "cout_test", "precision_entrainement", "precision_test"}}
+	rows := [][]string{{"reglages", "epoque", "cout_entrainement", "cout_test", "reussite_entrainement", "reussite_test"}}
 	for run, s := range v.runs {
 		for at, e := range v.epochs(run) {
 			rows = append(rows, []string{pinned(s), strconv.Itoa(at),

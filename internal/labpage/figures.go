@@ -36,7 +36,7 @@ func (v viewing) results() []sheet.Panel {
 	if snapshot, set := v.snapshot(), v.progress[0].Set; snapshot != nil && set.Inputs == 2 {
 		plots.Panels = slices.Insert(plots.Panels, 0, sheet.Panel(regionsPlot(snapshot, set)))
 	}
-	scores := sheet.Scores{Scores: []sheet.Score{{Label: "Précision en test"}, {Label: "Coût en test"}, {Label: "Précision à l’entraînement"}, {Label: "Coût à l’entraînement"}}}
+	scores := sheet.Scores{Scores: []sheet.Score{{Label: "Réussite en test"}, {Label: "Coût en test"}, {Label: "Réussite à l’entraînement"}, {Label: "Coût à l’entraînement"}}}
 	if epochs := v.epochs(0); len(epochs) > 0 {
 		e := epochs[len(epochs)-1]
 		for at, s := range []sheet.Score{
@@ -46,6 +46,9 @@ func (v viewing) results() []sheet.Panel {
 			s.Label = scores.Scores[at].Label
 			scores.Scores[at] = s
 		}
+	}
+	if epochs := v.epochs(0); len(v.runs) > 1 && len(epochs) > 0 {
+		scores.Caption = fmt.Sprintf("Hormis les deux courbes, la page décrit vos réglages actuels (%s), à l’époque\u00a0%d.", v.names()[0], len(epochs)-1)
 	}
 	return append([]sheet.Panel{scores, plots, v.form.Entry("scale").Control}, v.warnings()...)
 }
@@ -57,20 +60,27 @@ func (v viewing) warnings() []sheet.Panel {
 		if !p.Diverged || v.at < p.Last() {
 			continue
 		}
-		subject, cause := "L’entraînement", `Le pas est trop grand : chaque itération dépasse le creux qu’elle visait. Diminuez $\eta$.`
+		subject := "L’entraînement"
 		if names[run] != "" {
-			subject += " «\u00a0" + names[run] + "\u00a0»"
+			subject += " (" + names[run] + ")"
 		}
-		if p.Settings.Mistake != "" {
-			cause = "Avec cette faute, les poids ne suivent plus le vrai gradient."
+		verdict := "# a divergé : son coût est bien plus haut qu’au départ."
+		if p.Last() < p.Settings.Epochs {
+			verdict = "# a divergé, et s’est arrêté après " + french.Count(max(p.Last(), 1), "époque") + " : son coût s’envolait."
 		}
-		notes = append(notes, sheet.Note{Kind: sheet.Warning, Text: sheet.Say("# a divergé et s’est arrêté à l’époque # : son coût est bien plus haut qu’au départ. "+cause, subject, max(p.Last(), 1))})
+		note := sheet.Note{Kind: sheet.Warning, Text: sheet.Say(verdict+` Le pas est trop grand : chaque itération dépasse le creux qu’elle visait. Diminuez $\eta$.`, subject)}
+		if id := p.Settings.Mistake; id != "" {
+			note.Text = sheet.Say(verdict+" Les poids ne suivent plus le vrai gradient.", subject)
+			note.Buttons = []sheet.Button{{Label: "Comprendre cette faute", Href: "/cours/pieges?mistake=" + id + "#calcul-piege-" + id}}
+		}
+		notes = append(notes, note)
 	}
 	if m, faulty := mistake.Named(v.main.Mistake); faulty && m.NeedsHidden() && v.main.Hidden == 0 {
 		notes = append(notes, sheet.Note{Kind: sheet.Remark, Text: sheet.Say("Cette faute ne gêne que la couche cachée, et ce réseau n’en a pas.")})
 	}
 	if v.main.Init == lab.Zeros && v.main.Hidden > 1 {
-		notes = append(notes, sheet.Note{Kind: sheet.Warning, Text: sheet.Say("Parties de zéro, les unités cachées restent jumelles : le réseau apprend au mieux comme s’il n’en avait qu’une.")})
+		notes = append(notes, sheet.Note{Kind: sheet.Warning, Text: sheet.Say("Parties de zéro, les unités cachées restent jumelles, et le réseau n’apprend presque rien. Il leur faut des poids de départ variés."),
+			Buttons: []sheet.Button{{Label: "Partir de Xavier", Action: "init=" + lab.Xavier}}})
 	}
 	return notes
 }
@@ -97,11 +107,19 @@ func (v viewing) plot(title string, y sheet.Axis, format func(float64) string, t
 		return plot
 	}
 	for run, name := range v.names() {
-		tone := []sheet.Tone{sheet.Accent, sheet.Error, sheet.Logit, sheet.Hidden}[run]
+		tone := v.tone(run)
 		plot.Series = append(plot.Series, v.curve(run, tone, sheet.Dotted, "", train), v.curve(run, tone, sheet.Solid, name, test))
 	}
-	plot.Series = append(plot.Series, sheet.Series{Label: sheet.Words("en pointillé, l’entraînement"), Tone: sheet.Ink, Mark: sheet.Dotted})
+	plot.Series = append(plot.Series, sheet.Series{Label: sheet.Words("pointillés\u00a0: entraînement\u00a0; traits pleins\u00a0: test"), Tone: sheet.Ink, Mark: sheet.Dotted})
 	return plot
+}
+
+// tone gives a mistake and its right twin the colours that they have in the course.
+func (v viewing) tone(run int) sheet.Tone {
+	if v.main.Mistake != "" {
+		return []sheet.Tone{sheet.Wrong, sheet.Right, sheet.Accent, sheet.Hidden}[run]
+	}
+	return []sheet.Tone{sheet.Accent, sheet.Error, sheet.Logit, sheet.Hidden}[run]
 }
 
 func (v viewing) epochAxis() sheet.Axis {
@@ -115,7 +133,7 @@ func (v viewing) lossPlot() sheet.Plot {
 }
 
 func (v viewing) accuracyPlot() sheet.Plot {
-	return v.plot("La précision", sheet.Axis{Label: "bien classés (%)", Ceiling: 100},
+	return v.plot("La courbe de la réussite", sheet.Axis{Label: "bien classés (%)", Ceiling: 100},
 		func(share float64) string { return percent(share / 100) },
 		func(e lab.Epoch) float64 { return 100 * e.TrainAccuracy }, func(e lab.Epoch) float64 { return 100 * e.TestAccuracy })
 }
@@ -163,7 +181,10 @@ func (v viewing) closeUp() []sheet.Panel {
 	worst := sheet.Table{Title: "Les exemples de test les plus mal classés", Name: "worst", Columns: set.Classes}
 	pixels := make([]float64, set.Inputs)
 	for _, miss := range snapshot.Worst {
-		picture := sheet.Picture{Side: set.Side, Label: fmt.Sprintf("un %s, lu %s", set.Classes[miss.Class], set.Classes[miss.Predicted])}
+		picture := sheet.Picture{Side: set.Side, Label: fmt.Sprintf("%s pris pour %s", set.Classes[miss.Class], set.Classes[miss.Predicted])}
+		if miss.Class == miss.Predicted {
+			picture.Label = set.Classes[miss.Class] + ", de justesse"
+		}
 		set.Test.Fill(pixels, miss.Example)
 		for _, pixel := range pixels {
 			picture.Levels = append(picture.Levels, int8(127*pixel))
@@ -219,13 +240,13 @@ func confusion(snapshot *lab.Snapshot, set *dataset.Set) sheet.Table {
 
 func (v viewing) gradientPlot() sheet.Plot {
 	plot := sheet.Plot{Title: "La taille des gradients", Description: "La norme du gradient des poids de chaque couche, en moyenne sur les lots de l’époque.",
-		X: v.epochAxis(), Y: sheet.Axis{Label: "norme moyenne", Log: true}}
+		X: v.epochAxis(), Y: sheet.Axis{Label: "norme (échelle log.)", Log: true}}
 	layer := func(symbol string, tone sheet.Tone, mark sheet.Mark, read func(lab.Epoch) float64) {
 		series := v.curve(0, tone, mark, "", read)
 		series.Label, series.X, series.Y = sheet.Math(symbol), series.X[1:], series.Y[1:] // epoch 0 has no gradient
 		plot.Series = append(plot.Series, series)
 	}
-	layer(`\lVert\nabla_W\Loss\rVert`, sheet.Error, sheet.Solid, func(e lab.Epoch) float64 { return e.OutputGradient })
+	layer(`\lVert\nabla_W\Loss\rVert`, sheet.Probability, sheet.Solid, func(e lab.Epoch) float64 { return e.OutputGradient })
 	if v.main.Hidden > 0 {
 		layer(`\lVert\nabla_{W^h}\Loss\rVert`, sheet.Hidden, sheet.Dashed, func(e lab.Epoch) float64 { return e.HiddenGradient })
 	}

@@ -38,15 +38,20 @@ func Page(ctx context.Context, l *lab.Lab, query url.Values, update bool) (sheet
 	}
 
 	// Every figure is always there, even empty, so that an update can fill it.
-	var player, results, closeUp, diagnosis, followUp []sheet.Panel
+	var player, results, closeUp, diagnosis, comparison, followUp []sheet.Panel
 	var carried, position []sheet.Value
 	if refused {
-		player, carried = refusedPlayer(refusal), []sheet.Value{{Key: atKey, Text: "0"}, {Key: playKey, Text: "auto"}}
+		player = refusedPlayer(refusal)
+		for _, key := range []string{atKey, playKey, runKey} { // she keeps her place
+			if query.Has(key) {
+				carried = append(carried, sheet.Value{Key: key, Text: query.Get(key)})
+			}
+		}
 		page.Refresh = refusal == lab.ErrFull
 	} else {
 		controls := v.player()
 		player, carried, page.Refresh = []sheet.Panel{controls}, v.fields(), controls.Tick != ""
-		results, closeUp, diagnosis, followUp = v.results(), v.closeUp(), v.diagnosis(), v.followUp()
+		results, closeUp, diagnosis, comparison, followUp = v.results(), v.closeUp(), v.diagnosis(), v.comparison(), v.followUp()
 		if !v.playing && !v.finished() {
 			position = []sheet.Value{{Key: atKey, Text: strconv.Itoa(v.asked)}}
 		}
@@ -56,7 +61,7 @@ func Page(ctx context.Context, l *lab.Lab, query url.Values, update bool) (sheet
 	}
 	page.Blocks = []sheet.Block{
 		figure("donnees", p.data(l.Library, v.progress)), figure("lecture", player), figure("resultats", results),
-		figure("images", closeUp), figure("mesures", diagnosis), figure("comparer", p.comparison()), figure("suite", followUp),
+		figure("comparer", comparison), figure("images", closeUp), figure("mesures", diagnosis), figure("suite", followUp),
 	}
 
 	p.form.Complete(&page)
@@ -72,7 +77,7 @@ func refusedPlayer(refusal french.Refusal) []sheet.Panel {
 	note := sheet.Note{Kind: sheet.Warning, Text: sheet.Words(refusal.Error())}
 	switch refusal {
 	case lab.ErrFull:
-		return []sheet.Panel{sheet.Player{Status: "en attente d’une place", Tick: goTo(0, true), Delay: retryDelay}, note}
+		return []sheet.Panel{sheet.Player{Status: "en attente d’une place", Tick: "retry", Delay: retryDelay}, note}
 	case dataset.ErrExpired:
 		note.Buttons = []sheet.Button{{Label: "Envoyer un fichier", Href: UploadPath}}
 	}
@@ -85,17 +90,21 @@ func opening(label, query string) sheet.Button {
 
 func (p plan) card() *sheet.Card {
 	control := func(key string) sheet.Panel { return p.form.Entry(key).Control }
+	network := []sheet.Panel{control("hidden"), control("activation")}
+	if p.main.Hidden == 0 {
+		network = network[:1]
+	}
 	return &sheet.Card{
 		Title:   "Réglages",
 		Summary: sheet.Say("#", traits(p.main)[0].words),
-		Panels: []sheet.Panel{
-			control("hidden"), control("activation"), control("rate"), control("batch"), control("epochs"), control("init"),
+		Panels: append(network,
+			control("rate"), control("batch"), control("epochs"), control("init"),
 			sheet.Group{Panels: []sheet.Panel{control("shuffle"), control("seed")}}, control("mistake"),
 			sheet.Buttons{Label: "Le TP classique sur MNIST", Buttons: []sheet.Button{
 				opening("Régression logistique", "start&dataset=mnist&hidden=0&init=zeros&rate=0.1&epochs=20&shuffle=0"),
 				opening("100 unités cachées", "start&dataset=mnist"),
 			}},
-		},
+		),
 	}
 }
 
@@ -122,29 +131,35 @@ func (p plan) data(library *dataset.Library, progress []lab.Progress) []sheet.Pa
 	set := progress[0].Set
 	text := sheet.Say("# # pour s’entraîner, # pour tester ; # et #.", about,
 		french.Count(set.Train.Len(), "exemple"), french.Int(set.Test.Len()), french.Count(set.Inputs, "entrée"), french.Count(len(set.Classes), "classe"))
+	if set.Side == 0 {
+		text = append(text, sheet.Say(" Les entrées sont centrées et réduites.")...)
+	}
 	if builtin.Credit != "" {
 		text = append(text, sheet.Say(" Source : #", builtin.Credit)...)
 	}
 	return []sheet.Panel{choices, sheet.Note{Kind: sheet.Remark, Text: text}}
 }
 
-func (p plan) comparison() []sheet.Panel {
+func (v viewing) comparison() []sheet.Panel {
+	p, names := v.plan, v.names()
 	intro := sheet.Note{
 		Kind: sheet.Remark, Text: sheet.Say("Gardez ces réglages, puis changez-en un : les courbes se superposent, jusqu’à quatre."),
 		Buttons: []sheet.Button{{Label: "Garder pour comparer", Action: pinAction, Disabled: len(p.pins) == mostRuns-1 || slices.Contains(p.pins, p.main)}},
 	}
 	panels := []sheet.Panel{intro}
 	for _, s := range p.pins {
-		var words []string
-		for _, t := range traits(s) {
-			words = append(words, t.words)
-		}
-		sentence := "Gardé : #."
-		if !slices.ContainsFunc(p.runs, func(run lab.Settings) bool { return run.Normalized() == s.Normalized() }) {
-			sentence = "Gardé, mais pas dessiné, car il y a déjà quatre courbes : #."
+		text := sheet.Say("Un essai gardé n’est pas dessiné, car il y a déjà quatre courbes.")
+		switch run := slices.IndexFunc(p.runs, func(run lab.Settings) bool { return run.Normalized() == s.Normalized() }); {
+		case run == 0:
+			text = sheet.Say("Vos réglages actuels sont gardés. Changez-en un.")
+		case run > 0 && len(v.epochs(run)) > 0:
+			last := v.epochs(run)[len(v.epochs(run))-1]
+			text = sheet.Say("Essai gardé (#) : # de réussite en test, pour un coût de #.", names[run], percent(last.TestAccuracy), french.Format(last.TestLoss, 4))
+		case run > 0:
+			text = sheet.Say("Essai gardé (#) : pas encore calculé.", names[run])
 		}
 		panels = append(panels, sheet.Note{
-			Kind: sheet.Remark, Text: sheet.Say(sentence, french.List(words)),
+			Kind: sheet.Remark, Text: text,
 			Buttons: []sheet.Button{{Label: "Retirer", Action: unpinAction + ":" + pinned(s)}},
 		})
 	}
@@ -154,7 +169,7 @@ func (p plan) comparison() []sheet.Panel {
 		return button
 	}
 	return append(panels, sheet.Buttons{Label: "Comparaisons toutes prêtes", Buttons: []sheet.Button{
-		scene("Quatre pas", "compare=rate:0.01&compare=rate:0.7&compare=rate:3"),
+		scene("Quatre valeurs du pas", "compare=rate:0.01&compare=rate:0.7&compare=rate:3"),
 		scene("Trois départs", "compare=init:normal&compare=init:zeros"),
 		scene("Quatre largeurs", "compare=hidden:0&compare=hidden:3&compare=hidden:32"),
 		scene("Le signe inversé", "dataset=blobs&mistake=sign&scale=log"),

@@ -168,7 +168,10 @@ func (v viewing) player() sheet.Player {
 		player.Tick, player.Delay = goTo(v.asked+stride, true), delay
 		player.Status = "encore " + roughly(v.timeLeft())
 	case v.finished():
-		toggle, player.Finished, player.Status = sheet.Button{Label: "Rejouer", Action: goTo(0, true)}, true, "terminé"
+		toggle, player.Finished, player.Status = sheet.Button{Label: "Rejouer", Action: goTo(0, true)}, true, "entraînement fini"
+		if v.progress[0].Diverged {
+			player.Status = "le réseau a divergé"
+		}
 	case v.asked > 0:
 		toggle.Label, player.Status = "Reprendre", "en pause"
 	default:

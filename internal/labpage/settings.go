@@ -95,9 +95,9 @@ func traits(s lab.Settings) []trait {
 		{"activation", s.Activation, map[string]string{nn.Sigmoid.Name: "sigmoïde", nn.Tanh.Name: "tanh", nn.ReLU.Name: "ReLU"}[s.Activation]},
 		{"init", s.Init, map[string]string{lab.Xavier: "départ Xavier", lab.Normal: "départ gaussien", lab.Zeros: "départ à zéro"}[s.Init]},
 		{"rate", french.ForLink(s.Rate), "η\u00a0=\u00a0" + french.Short(s.Rate, 5)},
-		{"batch", strconv.Itoa(s.Batch), "lots de " + french.Int(s.Batch)},
+		{"batch", strconv.Itoa(s.Batch), "lots de\u00a0" + french.Int(s.Batch)},
 		{"shuffle", flag(s.Shuffle), map[bool]string{true: "avec mélange", false: "sans mélange"}[s.Shuffle]},
-		{"seed", strconv.Itoa(s.Seed), "graine " + strconv.Itoa(s.Seed)},
+		{"seed", strconv.Itoa(s.Seed), "graine\u00a0" + strconv.Itoa(s.Seed)},
 		fault,
 	}
 }

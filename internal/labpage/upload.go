@@ -26,9 +26,11 @@ func Preview(library *dataset.Library, query url.Values) sheet.Upload {
 	}
 	t := upload.Table
 	if label, err := strconv.Atoi(query.Get("label")); err == nil && label >= 0 && label < len(t.Columns) {
+		former := upload.Choice.Label
 		upload.Choice = table.Choice{Label: label}
 		for at, column := range t.Columns {
-			if column.Values != nil && slices.Contains(query["feature"], strconv.Itoa(at)) {
+			freed := at == former && at != label && column.Kind == table.Measure
+			if freed || (column.Values != nil && slices.Contains(query["feature"], strconv.Itoa(at))) {
 				upload.Choice.Features = append(upload.Choice.Features, at)
 			}
 		}
@@ -79,7 +81,7 @@ func remarkOn(column *table.Column) string {
 
 func describeFormat(t *table.Table) string {
 	separator := map[rune]string{',': "des virgules", ';': "des points-virgules", '\t': "des tabulations", '|': "des barres verticales"}[t.Separator]
-	header := "Les colonnes ont un nom."
+	header := "Une ligne d’en-tête donne le nom des colonnes."
 	if !t.HasHeader {
 		header = "Il n’y a pas de ligne d’en-tête."
 	}
@@ -111,7 +113,7 @@ func describeSelection(s *table.Selection) []string {
 		"Classes\u00a0: " + french.List(classes) + ".",
 	}
 	if s.Skipped > 0 {
-		outcome = append(outcome, "Lignes écartées parce qu’il y manque une valeur\u00a0: "+french.Int(s.Skipped)+".")
+		outcome = append(outcome, "Il manque une valeur dans "+french.Count(s.Skipped, "ligne")+", que l’on écarte.")
 	}
 	if len(s.Ignored) > 0 {
 		outcome = append(outcome, "Colonnes écartées\u00a0: "+french.List(table.Names(s.Ignored))+".")

@@ -90,7 +90,7 @@ func (c *canvas) plotters(series sheet.Series, x, y scale) []plot.Plotter {
 
 // shorten cuts a label, which may be a reader's column name, to what fits along an axis.
 func shorten(label string) string {
-	const longest = 34
+	const longest = 32
 	if letters := []rune(label); len(letters) > longest {
 		return string(letters[:longest-1]) + "…"
 	}

@@ -55,7 +55,7 @@ func (s *scale) pad() {
 		margin = 0
 	}
 	if s.high += margin; s.Ceiling != 0 {
-		s.high = min(s.high, s.Ceiling+0.02*(s.Ceiling-s.low+margin))
+		s.high = s.Ceiling + 0.02*(s.Ceiling-s.low+margin)
 	}
 	if !floor && (!s.Whole || s.low != 0) {
 		s.low -= margin

@@ -71,9 +71,9 @@ func (s *Server) download(c echo.Context) error {
 	}
 
 	switch name {
-	case "cout.svg", "precision.svg":
+	case "cout.svg", "reussite.svg":
 		plot, accuracy, err := labpage.Plots(ctx, s.lab, query)
-		if name == "precision.svg" {
+		if name == "reussite.svg" {
 			plot = accuracy
 		}
 		return send("image/svg+xml", []byte(plots.Standalone(plot)), err)
@@ -138,5 +138,6 @@ func (s *Server) storeFormFile(c echo.Context) (name string, err error) {
 	if err != nil {
 		return "", api.Refuse(err, "")
 	}
+	upload.Choice = upload.Table.Usual(upload.Table.LikelyLabel())
 	return upload.Name(), nil
 }

@@ -53,7 +53,7 @@ func TestThePageTheAPIAndTheDownloadsGiveOneRun(t *testing.T) {
 	finished := openLab(t, moonsLink)
 	finished.inspect()
 	finished.shows("testLoss", 0, losses[11])
-	finished.says(".player", "Époque 12 / 12 terminé")
+	finished.says(".player", "Époque 12 / 12 entraînement fini")
 
 	paused := openLab(t, moonsLink+"&at=5")
 	paused.shows("testLoss", 0, losses[4])
@@ -103,7 +103,7 @@ func TestThePresetsAreTheClassicPractical(t *testing.T) {
 		for key := range strings.FieldsSeq("dataset hidden init rate batch epochs shuffle seed") {
 			got = append(got, form.Get(key))
 		}
-		if strings.Join(got, " ") != want || form.Get("activation") != "sigmoid" {
+		if strings.Join(got, " ") != want || (at == 1 && form.Get("activation") != "sigmoid") {
 			t.Errorf("preset %d is %v", at+1, form)
 		}
 	}
@@ -133,7 +133,7 @@ func TestComparingRuns(t *testing.T) {
 	}
 	crowded.says("#notices", "plus de trois")
 	crowded.says("#labo-resultats", "formules justes")
-	crowded.says("#labo-resultats .warning", "le signe inversé » a divergé")
+	crowded.says("#labo-resultats .warning", "le signe inversé) a divergé")
 	openLab(t, "/labo?rate=1e9&activation=relu").says("#labo-resultats .warning", "Le pas est trop grand")
 }
 
@@ -200,10 +200,12 @@ func upload(t *testing.T, content string) *httptest.ResponseRecorder {
 
 func TestHerOwnFileThroughThePage(t *testing.T) {
 	preview := open(t, upload(t, ownFile()).Header().Get("Location"))
-	preview.says(".outcome .warning", "même classe dans la colonne « note »")
+	open(t, preview.url+"&label=4&feature=1").says(".outcome .warning", "même classe dans la colonne « note »")
+	_, id, _ := strings.Cut(open(t, preview.url+"&label=2&feature=1").href("Entraîner sur"), "=")
+	open(t, "/labo/fichier?id="+id+"&label=3&feature=1").says(".outcome", "d’après 2 entrées") // the former label is a feature again
 
-	chosen := open(t, preview.url+"&label=3&feature=1&feature=2")
-	chosen.says(".outcome", "Lignes écartées parce qu’il y manque une valeur : 1.")
+	chosen := preview
+	chosen.says(".outcome", "Il manque une valeur dans 1 ligne")
 	chosen.says(".outcome", "Colonnes écartées : n° et note.")
 	trained := openLab(t, chosen.href("Entraîner sur"))
 	trained.says("#labo-resultats svg", hostileName)

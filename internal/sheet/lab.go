@@ -14,7 +14,10 @@ type Player struct {
 }
 
 // Scores is a row of headline numbers.
-type Scores struct{ Scores []Score }
+type Scores struct {
+	Scores  []Score
+	Caption string
+}
 
 // A Score is one headline number. Its Text is empty until it is known.
 type Score struct {

@@ -15,7 +15,7 @@ type Axis struct {
 	Log      bool
 	Whole    bool // ticks fall on whole numbers
 	FromZero bool
-	Ceiling  float64 // if not 0, the margin stops there
+	Ceiling  float64 // if not 0, the axis ends there
 	Min, Max float64
 }
 

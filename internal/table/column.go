@@ -13,7 +13,7 @@ import (
 // A Kind is what a column holds.
 type Kind int
 
-// The kinds of column. Only measures and row numbers have Values.
+// The kinds of column. Those that hold numbers have Values, and can be features.
 const (
 	Measure Kind = iota
 	Text
@@ -33,6 +33,7 @@ type Column struct {
 	position              int // in the file, from 1
 	named                 bool
 	numbers, words, dates int
+	hundreds              bool // it has a whole number of three digits
 	placeholders          int
 	stray                 located         // the first cell that is no usable number
 	decimals, grouped     map[byte]bool   // the decimal marks that its cells prove
@@ -52,8 +53,8 @@ type doubt struct {
 
 var (
 	dateOrTime = regexp.MustCompile(`^(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{1,2}[ -]\pL{3,9}\.?[ -]\d{2,4})`)
-	dateName   = regexp.MustCompile(`(?i)^(date|horodat|timestamp)`)
-	indexName  = regexp.MustCompile(`(?i)^(#|id|idx|index|indice|identifiant|n[°ºo]\.?|num\.?|num[ée]ro|ligne|row|rowid|rownames|obs|unnamed: 0|.*[ _]id|id[ _].*|n[°º] .*)$`)
+	dateName   = regexp.MustCompile(`(?i)^(date|horodatage|horodateur|timestamp)\b`)
+	indexName  = regexp.MustCompile(`(?i)^(#|id|idx|index|indice|identifiant|n[°ºo]\.?|num\.?|num[ée]ro|ligne|row|rowid|rownames|obs|unnamed: 0|.*[ _]id|id[ _].*|n[°º] .*|(?-i:.*[a-z]I[dD]))$`)
 )
 
 func newColumn(at int, names []string) *Column {
@@ -106,6 +107,7 @@ func (c *Column) read(cell string, line int) float64 {
 	if n.decimal != 0 && (n.grouped || !c.decimals[n.decimal]) {
 		c.decimals[n.decimal], c.grouped[otherMark(n.decimal)] = true, n.grouped || c.grouped[otherMark(n.decimal)]
 	}
+	c.hundreds = c.hundreds || (n.bare() && math.Abs(n.value) >= 100 && math.Abs(n.value) < 1000)
 	if n.doubt != 0 {
 		if c.doubts[n.doubt] == nil {
 			c.doubts[n.doubt] = &doubt{first: located{excerpt(cell), line}}
@@ -117,23 +119,29 @@ func (c *Column) read(cell string, line int) float64 {
 
 // classify gives each column its kind, once all rows are read.
 func (t *Table) classify() {
-	inFile := map[byte]bool{}
+	// The marks that some cell of the file proves to be decimal, and those that some cell leaves in doubt.
+	inFile, doubted, measured := map[byte]bool{}, map[byte]bool{}, false
 	for at, c := range t.Columns {
 		switch {
-		case 2*c.dates > min(c.words, sampleSize) && c.words > c.numbers, dateName.MatchString(c.Name):
+		case 2*c.dates > min(c.words, sampleSize) && c.words > c.numbers:
 			c.Kind, c.Values = Date, nil
 		case c.words > c.numbers || c.numbers == 0:
 			c.Kind, c.Values = Text, nil
 		default:
-			if c.numbersRows(at == 0, t.HasHeader) {
+			if c.holdsDates() {
+				c.Kind = Date
+			} else if c.numbersRows(at == 0 && t.HasHeader, !measured) {
 				c.Kind = RowNumber
 			}
-			inFile['.'], inFile[','] = inFile['.'] || c.decimals['.'], inFile[','] || c.decimals[',']
+			measured = true
+			for _, mark := range []byte(".,") {
+				inFile[mark], doubted[mark] = inFile[mark] || c.decimals[mark], doubted[mark] || c.doubts[mark] != nil
+			}
 		}
 	}
 	for _, c := range t.Columns {
 		if c.Values != nil {
-			c.Fault = firstError(c.strayFault(), c.settle('.', inFile, t.Separator), c.settle(',', inFile, t.Separator))
+			c.Fault = firstError(c.strayFault(), c.settle('.', inFile, doubted, t.Separator), c.settle(',', inFile, doubted, t.Separator))
 		}
 		if c.Labels != nil {
 			c.Labels.finish(c.Values != nil)
@@ -141,19 +149,30 @@ func (t *Table) classify() {
 	}
 }
 
-// numbersRows reports whether a column only numbers the rows: by its name, or because it counts from
-// 0 or 1 for too long to be a measure.
-func (c *Column) numbersRows(first, hasHeader bool) bool {
-	if indexName.MatchString(c.Name) || (first && hasHeader && !c.named) {
-		return !slices.ContainsFunc(c.Values, func(v float64) bool { return math.Abs(v-math.Trunc(v)) > 0 })
-	}
-	start := c.Values[0]
-	for row, v := range c.Values {
-		if v != start+float64(row) && !math.IsNaN(v) {
+// holdsDates spots numbers that are dates: by the column's name, or because all read as YYYYMMDD.
+func (c *Column) holdsDates() bool {
+	return dateName.MatchString(c.Name) || c.numbers > 0 && c.stray.line == 0 && !slices.ContainsFunc(c.Values, func(v float64) bool {
+		n := int(v)
+		return !math.IsNaN(v) && (n < 1900_00_00 || n > 2100_00_00 || n/100%100 > 12 || n%100 > 31)
+	})
+}
+
+// numbersRows reports whether a column only numbers the rows: it is named so and its whole numbers
+// all differ, or it is the first numeric one and counts up for too long to be a measure.
+func (c *Column) numbersRows(leftmost, firstNumeric bool) bool {
+	values := slices.DeleteFunc(slices.Clone(c.Values), math.IsNaN)
+	counts := len(values) >= 10
+	for row, v := range values {
+		if v != math.Trunc(v) {
 			return false
 		}
+		counts = counts && v == values[0]+float64(row)
 	}
-	return first && (start == 0 || start == 1) && len(c.Values) >= 10
+	if indexName.MatchString(c.Name) || (leftmost && !c.named) {
+		slices.Sort(values)
+		return 10*len(slices.Compact(values)) >= 9*len(values)
+	}
+	return counts && firstNumeric
 }
 
 func (c *Column) fault(at located, problem string) error {
@@ -171,9 +190,10 @@ func (c *Column) strayFault() error {
 }
 
 // settle decides what a mark means in cells such as « 1,234 », from the column, then from the file.
-func (c *Column) settle(mark byte, inFile map[byte]bool, separator rune) error {
+func (c *Column) settle(mark byte, inFile, doubted map[byte]bool, separator rune) error {
 	d, other := c.doubts[mark], otherMark(mark)
-	usual := mark == '.' || separator != ','
+	// With nothing to go by, a mark is decimal, unless it is also the separator or stands among plain hundreds.
+	usual := mark == '.' && separator == ',' || separator != ',' && !c.hundreds
 	switch {
 	case d == nil, c.decimals[mark] && !c.grouped[mark]:
 		return nil
@@ -182,7 +202,7 @@ func (c *Column) settle(mark byte, inFile map[byte]bool, separator rune) error {
 			c.Values[row] = math.Round(1000 * c.Values[row])
 		}
 		return nil
-	case !c.decimals[other] && !inFile[other] && (inFile[mark] || usual):
+	case !c.decimals[other] && !inFile[other] && (inFile[mark] || (usual && !doubted[other])):
 		return nil
 	}
 	return c.fault(d.first, "est ambigu : est-ce un nombre à décimales, ou des milliers ? Enregistrez le fichier sans séparateur de milliers, avec un seul signe décimal.")

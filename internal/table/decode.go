@@ -29,7 +29,7 @@ func decode(file []byte) (text, name string, err error) {
 		decoder, name = charmap.Windows1252, "Windows-1252"
 	}
 
-	decoded, err := decoder.NewDecoder().Bytes(file)
+	decoded, err := decoder.NewDecoder().Bytes(bytes.TrimPrefix(file, []byte("\ufeff")))
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 || starts("%PDF") {
 		return "", "", refuse("Ce fichier n’est pas du texte. Il faut un tableau enregistré au format CSV.")
 	}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,7 +43,7 @@ func (l *Labels) add(cell string, missing bool) bool {
 	s := l.spellings[cell]
 	if s == nil {
 		key := strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(cell), "")))
-		if n, ok := parseNumber(cell); ok {
+		if n, ok := parseNumber(cell); ok && n.value == math.Trunc(n.value) && n.doubt == 0 { // 1 and 1.0, but not 1.1 and 1.10
 			key = strconv.FormatFloat(n.value+0, 'g', -1, 64)
 		}
 		if !slices.Contains(l.keys, key) {
@@ -80,6 +81,9 @@ func (l *Labels) finish(numeric bool) {
 	sorted := make([]uint8, len(names))
 	for code, name := range names {
 		sorted[code] = uint8(slices.Index(l.Names, name))
+		if numeric && isPlaceholder(name) {
+			sorted[code] = NoLabel
+		}
 	}
 	for row, code := range l.Codes {
 		if code != NoLabel {

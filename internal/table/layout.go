@@ -1,80 +1,19 @@
 package table
 
 import (
-	"io"
+	"math"
 	"regexp"
 	"slices"
-	"strings"
 
 	"retroprop/internal/french"
 )
-
-const sampleSize = 200
 
 var (
 	errOneColumn = refuse("Ce fichier n’a qu’une colonne. Il en faut au moins deux, une mesure et la classe, séparées par une virgule, un point-virgule ou une tabulation.")
 	errTooWide   = refuse("Le fichier a plus de %s colonnes : c’est la limite.", french.Int(MostColumns))
 
-	separatorLine = regexp.MustCompile(`^\s*"?(?i:sep)=([,;\t|])"?[,;\t ]*\n`)
+	unit = regexp.MustCompile(`^([\[(].*[\])]|[cmkµ][mgls]|°[CF]?|%|€|ans|min|unit[ée]?s?)$`)
 )
-
-// sample returns the first rows, as far as they can be read.
-func sample(text string, separator rune) []record {
-	var records []record
-	_ = eachRecord(text, separator, func(r record) error { // the full pass reports faults
-		records = append(records, record{slices.Clone(r.cells), r.line})
-		if len(records) == sampleSize {
-			return io.EOF
-		}
-		return nil
-	})
-	return records
-}
-
-// findSeparator obeys Excel's « sep= » line, or else takes the separator that gives the most rows of
-// one length. The comma comes last, since decimal commas can split rows evenly too.
-func findSeparator(text string) (string, rune) {
-	candidates := []rune{'\t', ';', '|', ','}
-	if match := separatorLine.FindStringSubmatch(text); match != nil {
-		candidates = []rune{rune(match[1][0])}
-		text = strings.Repeat("\n", strings.Count(match[0], "\n")) + text[len(match[0]):] // line numbers stay those of the file
-	}
-	head := text[:min(len(text), 1<<20)]
-	best, bestScore := candidates[len(candidates)-1], 0
-	for _, separator := range candidates {
-		records := sample(tightenQuotes(head, separator), separator)
-		score := len(slices.DeleteFunc(slices.Clone(records), func(r record) bool { return len(r.cells) < 2 }))
-		if separator == ',' {
-			_, score = commonest(records, func(r record) int { return len(r.cells) })
-		}
-		if score > bestScore && 2*score >= len(records) || score > bestScore && separator == ',' {
-			best, bestScore = separator, score
-		}
-	}
-	return tightenQuotes(text, best), best
-}
-
-// tightenQuotes removes the spaces after a closing quote, which encoding/csv refuses.
-func tightenQuotes(text string, separator rune) string {
-	if !strings.Contains(text, `" `) && !strings.Contains(text, ` "`) {
-		return text
-	}
-	edge := `[\n` + string(separator) + `]`
-	return regexp.MustCompile(`(") +(`+edge+`|$)|(\t) +(")`).ReplaceAllString(text, "$1$2$3$4")
-}
-
-// commonest returns the most frequent size of at least 2, and how many rows have it.
-func commonest(records []record, size func(record) int) (value, count int) {
-	counts := map[int]int{}
-	for _, r := range records {
-		if n := size(r); n >= 2 {
-			if counts[n]++; counts[n] >= count {
-				value, count = n, counts[n]
-			}
-		}
-	}
-	return value, count
-}
 
 // A layout tells where the data start and what their columns are called.
 type layout struct {
@@ -82,6 +21,12 @@ type layout struct {
 	preamble  []int
 	firstLine int
 	width     int
+}
+
+// A survey is the first rows of a file, and which of its columns hold numbers.
+type survey struct {
+	records []record
+	numeric []bool
 }
 
 func findLayout(records []record) (layout, error) {
@@ -93,37 +38,26 @@ func findLayout(records []record) (layout, error) {
 		return layout{}, errTooWide
 	}
 
-	numeric := numericColumns(records, width)
-	first := slices.IndexFunc(records, func(r record) bool { return isData(r, numeric) })
+	s := survey{records, numericColumns(records, width)}
+	first := s.firstData()
 	if first < 0 {
 		return layout{}, refuse("Ce fichier ne contient aucune ligne de mesures. Il faut au moins une colonne de nombres, et une colonne pour la classe.")
 	}
-	header := pickHeader(records, first, numeric)
-	if header < 0 && namesAreNumbers(records[first:], numeric) {
-		header = first
-	}
-	// All that follows a header is data, so that a row of stray words is reported and not dropped.
-	above := first
-	if header >= 0 {
-		above, first = header, header+1
-	} else if at := slices.IndexFunc(records[:first], func(r record) bool { return r.filled() > 1 && recurs(r, records[first:], numeric) }); at >= 0 {
-		above, first = at, at
-	}
-
-	l := layout{firstLine: records[first].line, width: width}
-	for _, r := range records[:above] {
-		l.preamble = append(l.preamble, r.line)
-	}
-	if header >= 0 {
-		l.names = records[header].cells
-		// R writes row numbers without a name over them.
-		if len(l.names) == width-1 && countsRows(records[first:]) {
+	l, above := layout{width: width}, first
+	if header := s.header(first); header >= 0 {
+		// All that follows a header is data, so that a row of stray words is reported and not dropped.
+		above, first, l.names = header, header+1, records[header].cells
+		if len(l.names) == width-1 && namesRows(records[first:]) { // R writes no name over its row names
 			l.names = append([]string{""}, l.names...)
 		}
-		l.width = max(records[header].width(), min(width, len(l.names)))
+		l.width = max(records[header].width(), min(len(l.names), max(width, MostColumns)))
 	}
 	if l.width > MostColumns {
 		return layout{}, errTooWide
+	}
+	l.firstLine = records[first].line
+	for _, r := range records[:above] {
+		l.preamble = append(l.preamble, r.line)
 	}
 	return l, nil
 }
@@ -147,71 +81,107 @@ func numericColumns(records []record, width int) []bool {
 	return numeric
 }
 
-// isData reports whether a row is no short title, and holds at least as many numbers as words where numbers are due.
-func isData(r record, numeric []bool) bool {
+// isData reports whether a row is wide enough, and holds at least as many numbers as words where numbers are due.
+func (s survey) isData(r record) bool {
 	var numbers, words int
-	for at, cell := range r.cells[:min(len(r.cells), len(numeric))] {
+	for at, cell := range r.cells[:min(len(r.cells), len(s.numeric))] {
 		switch {
-		case !numeric[at] || cell == "":
-		case isNumber(cell) || isMissing(cell):
+		case !s.numeric[at]:
+		case isNumber(cell):
 			numbers++
-		default:
+		case !isMissing(cell):
 			words++
 		}
 	}
-	return r.filled() >= 2 && r.width() >= len(numeric)-1 && numbers > 0 && numbers >= words
+	return r.filled() >= 2 && r.width() >= len(s.numeric)-1 && numbers > 0 && numbers >= words
 }
 
-// pickHeader finds, among the rows above the first data, the fullest one that is full enough.
-// Of two alike, the second is the header only if the first can be a short title.
-func pickHeader(records []record, first int, numeric []bool) int {
-	header, most := -1, max(2, (records[first].filled()+1)/2)-1
-	for at, r := range records[:first] {
+// firstData passes over titles such as « Promo;2024 », which a fuller row of names soon follows.
+func (s survey) firstData() int {
+	for at, r := range s.records {
+		names := func(next record) bool { return next.filled() > r.filled() && !s.isData(next) && !s.recurs(next) }
+		if s.isData(r) && !slices.ContainsFunc(s.records[at+1:min(at+5, len(s.records))], names) {
+			return at
+		}
+	}
+	return -1
+}
+
+// header finds the fullest row above the data, or −1. Of two alike, the first is a title, unless the
+// second looks like units or like an example.
+func (s survey) header(firstData int) int {
+	header, most := -1, max(2, (s.records[firstData].filled()+1)/2)-1
+	for at, r := range s.records[:firstData] {
 		filled := r.filled()
-		if (filled > most || (header >= 0 && filled == most && filled <= 2)) && !recurs(r, records[first:], numeric) {
+		if filled > most && header < 0 || filled >= most && header >= 0 && !s.recurs(r) && (filled > most || !slices.ContainsFunc(r.cells, unit.MatchString)) {
 			header, most = at, filled
 		}
+	}
+	if header < 0 && s.namesAreNumbers(firstData) {
+		return firstData
 	}
 	return header
 }
 
-// recurs reports whether a row has a word that comes again below in its column, as a class does and a name does not.
-func recurs(r record, below []record, numeric []bool) bool {
-	for at, cell := range r.cells[:min(len(r.cells), len(numeric))] {
+// recurs reports whether a row has a word that comes again in the data of its column, as a class does.
+func (s survey) recurs(r record) bool {
+	for at, cell := range r.cells[:min(len(r.cells), len(s.numeric))] {
 		same := func(other record) bool {
-			return at < len(other.cells) && other.cells[at] == cell && isData(other, numeric)
+			return other.line > r.line && at < len(other.cells) && other.cells[at] == cell && s.isData(other)
 		}
-		if !numeric[at] && cell != "" && slices.ContainsFunc(below, same) {
+		if !s.numeric[at] && cell != "" && slices.ContainsFunc(s.records, same) {
 			return true
 		}
 	}
 	return false
 }
 
-// namesAreNumbers spots a header such as « 0, 1, 2, classe » or « 2023, 2024, pays »: whole numbers
-// that count up, and no word that comes again below.
-func namesAreNumbers(records []record, numeric []bool) bool {
-	var numbers []float64
-	var words int
-	for _, cell := range records[0].cells {
-		if n, ok := parseNumber(cell); ok {
-			numbers = append(numbers, n.value)
-		} else if cell != "" {
+// namesAreNumbers spots a header such as « 2010, 2015, pays » or « 0, 1, 2 »: numbers that go up,
+// most of them unlike those below, and no word that comes again.
+func (s survey) namesAreNumbers(first int) bool {
+	row, below := s.records[first], s.records[first+1:]
+	numbers, unlike, words, previous := 0, 0, 0, math.Inf(-1)
+	for at, cell := range row.cells {
+		n, ok := parseNumber(cell)
+		switch {
+		case !ok && cell != "":
 			words++
-		}
-	}
-	for at, n := range numbers {
-		if n != float64(int(numbers[0])+at) {
+		case !ok:
+		case n.value <= previous:
 			return false
+		default:
+			if numbers, previous = numbers+1, n.value; standsOut(n, below, at) {
+				unlike++
+			}
 		}
 	}
-	return len(records) > 5 && len(numbers) >= 2 && (words > 0 || (numbers[0] == 0 && len(numbers) >= 3)) && !recurs(records[0], records[1:], numeric)
+	start, _ := parseNumber(row.cells[0])
+	counts := start.value == 0 && previous == float64(numbers-1) && numbers >= 3
+	return len(below) >= 5 && 2*unlike > numbers && (words > 0 || counts) && !s.recurs(row)
 }
 
-func countsRows(records []record) bool {
-	for at, r := range records {
-		if n, ok := parseNumber(r.cells[0]); !ok || n.value != float64(at+1) {
-			return false
+// standsOut reports whether a number is far from all those of a column, or is the only one without decimals.
+func standsOut(n number, below []record, at int) bool {
+	low, high, allDecimal := math.Inf(1), math.Inf(-1), true
+	for _, r := range below {
+		if at < len(r.cells) {
+			if other, ok := parseNumber(r.cells[at]); ok {
+				low, high, allDecimal = min(low, other.value), max(high, other.value), allDecimal && !other.bare()
+			}
+		}
+	}
+	return n.value < low-(high-low) || n.value > high+(high-low) || (n.bare() && allDecimal)
+}
+
+// namesRows reports whether the first column holds words, or whole numbers that go up.
+func namesRows(records []record) bool {
+	previous := 0.0
+	for _, r := range records {
+		if n, ok := parseNumber(r.cells[0]); ok {
+			if !n.bare() || n.value <= previous || (len(records) < 5 && n.value != previous+1) {
+				return false
+			}
+			previous = n.value
 		}
 	}
 	return true

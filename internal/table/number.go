@@ -16,6 +16,9 @@ type number struct {
 	doubt byte
 }
 
+// bare reports whether the cell has no mark at all.
+func (n number) bare() bool { return n.decimal == 0 && n.doubt == 0 }
+
 var (
 	numberSigns = strings.NewReplacer("−", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "'", " ", "’", " ")
 	spaced      = regexp.MustCompile(`^[+-]?\d{1,3}( \d{3})+([.,]\d*)?$`)
@@ -37,7 +40,7 @@ func parseNumber(cell string) (number, bool) {
 	var n number
 	wasSpaced := false
 	if strings.Trim(cell, plain) != "" {
-		cell = numberSigns.Replace(cell)
+		cell = strings.TrimRight(numberSigns.Replace(cell), " %€") // as a spreadsheet formats them
 		if wasSpaced = spaced.MatchString(cell); wasSpaced {
 			cell = strings.ReplaceAll(cell, " ", "")
 		}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -40,6 +41,16 @@ func (t *Table) Find(name string) (int, error) {
 	}
 	names := Names(t.Columns[:min(len(t.Columns), 20)])
 	return 0, refuse("Aucune colonne ne s’appelle « %s ». Les premières sont : %s.", excerpt(name), strings.Join(names, ", "))
+}
+
+var labelName = regexp.MustCompile(`(?i)^(classe?|label|[ée]tiquette|cible|target|cat[ée]gorie|esp[èe]ce|species)s?$`)
+
+// LikelyLabel is a column whose name says that it is the label, or else the last.
+func (t *Table) LikelyLabel() int {
+	if at := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Labels != nil && labelName.MatchString(c.Name) }); at >= 0 {
+		return at
+	}
+	return len(t.Columns) - 1
 }
 
 // Names lists the names of columns.

@@ -31,6 +31,8 @@ type Table struct {
 	Preamble  []int // the lines above the data that were set aside, such as a title
 	Rows      int
 	Columns   []*Column
+
+	lastLine int // of the file, empty ones aside
 }
 
 func refuse(format string, args ...any) error {
@@ -43,19 +45,23 @@ func Read(file []byte) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, separator := findSeparator(text)
-	layout, err := findLayout(sample(text, separator))
+	text, separator, layout, err := findFormat(text)
 	if err != nil {
-		return nil, firstError(checkQuotes(text, separator), err)
+		return nil, err
 	}
 
 	t := &Table{Encoding: encoding, Separator: separator, HasHeader: layout.names != nil, Preamble: layout.preamble}
+	t.lastLine = 1 + strings.Count(strings.TrimRight(text, "\n\t ,;"), "\n")
 	for at := range layout.width {
 		t.Columns = append(t.Columns, newColumn(at, layout.names))
 	}
 	err = eachRecord(text, separator, func(r record) error {
 		if r.line < layout.firstLine {
 			return nil
+		}
+		// A full table needs a byte for each cell. Without this, short rows would make a small file huge.
+		if t.Rows*len(t.Columns) > len(text)+sampleSize*MostColumns {
+			return refuse("Ligne %d : la plupart des lignes sont bien plus courtes que l’en-tête.", r.line)
 		}
 		return t.add(r)
 	})
@@ -88,11 +94,8 @@ func (t *Table) add(r record) error {
 	if t.Rows++; t.Rows > MostRows {
 		return refuse("Le fichier a plus de %s lignes : c’est la limite.", french.Int(MostRows))
 	}
-	if t.Rows*len(t.Columns) > LargestFile { // a full table needs a byte for each cell
-		return refuse("Ligne %d : la plupart des lignes sont bien plus courtes que l’en-tête.", r.line)
-	}
-	// A lone cell, such as a closing remark, makes an incomplete row whatever it holds.
-	lone := r.filled() == 1
+	// A closing remark or a row of totals is no example: it counts as an incomplete row.
+	lone := r.filled() == 1 || (r.line >= t.lastLine && slices.ContainsFunc(r.cells, isTotal))
 	for at, column := range t.Columns {
 		cell := ""
 		if at < len(r.cells) && !lone {
@@ -101,6 +104,10 @@ func (t *Table) add(r record) error {
 		column.add(cell, r.line)
 	}
 	return nil
+}
+
+func isTotal(cell string) bool {
+	return len(cell) >= 5 && len(cell) <= 7 && cell[0] > '9' && slices.Contains([]string{"total", "totaux", "somme"}, strings.ToLower(cell))
 }
 
 // A record is a row that is not empty, with its cells trimmed.
@@ -130,21 +137,32 @@ func (r record) filled() int {
 
 // eachRecord visits the rows in order. The cells are only valid during the visit.
 func eachRecord(text string, separator rune, visit func(record) error) error {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
-	reader.TrimLeadingSpace = separator != '\t' // which would swallow empty cells
-	for {
+	newReader := func(text string) *csv.Reader {
+		reader := csv.NewReader(strings.NewReader(text))
+		reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
+		reader.TrimLeadingSpace = separator != '\t' // which would swallow empty cells
+		return reader
+	}
+	for reader := newReader(text); ; {
+		from := reader.InputOffset()
 		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
+		var line int
+		switch parse, failed := errors.AsType[*csv.ParseError](err); {
+		case errors.Is(err, io.EOF):
 			return nil
-		}
-		if parse, ok := errors.AsType[*csv.ParseError](err); ok {
+		case !failed:
+			line, _ = reader.FieldPos(0)
+		case errors.Is(err, csv.ErrBareQuote) && parse.StartLine == parse.Line:
+			// A quote inside a cell is just a character. Leniency on one line cannot swallow the next ones.
+			lenient := newReader(text[from:reader.InputOffset()])
+			lenient.LazyQuotes, line = true, parse.Line
+			cells, _ = lenient.Read()
+		default:
 			return refuse("Ligne %d, colonne %d : un guillemet est mal placé, ou n’est jamais refermé.", parse.StartLine, len(cells)+1)
 		}
 		for at, cell := range cells {
 			cells[at] = strings.TrimSpace(cell)
 		}
-		line, _ := reader.FieldPos(0)
 		if r := (record{cells, line}); r.width() > 0 {
 			if err := visit(r); err != nil {
 				return err

@@ -7,12 +7,18 @@ const FOLDED = "retroprop.folded";
 export function enableCard(form) {
   const card = form.querySelector("details.card");
   if (!(card instanceof HTMLDetailsElement)) return;
+  // On a phone, the sheet would hide the run that the lab opens on.
+  const inLab = card.closest(".lab") !== null;
+  let folded = inLab && getComputedStyle(card).position === "fixed";
   try {
-    card.open = sessionStorage.getItem(FOLDED) !== "true" || card.querySelector(".notices .note") !== null;
-    card.addEventListener("toggle", () => sessionStorage.setItem(FOLDED, String(!card.open)));
+    if (!inLab) {
+      folded = sessionStorage.getItem(FOLDED) === "true";
+      card.addEventListener("toggle", () => sessionStorage.setItem(FOLDED, String(!card.open)));
+    }
   } catch {
     // Storage is blocked: the card opens on every page.
   }
+  card.open = !folded || card.querySelector(".notices .note") !== null;
 
   card.addEventListener(
     "scroll",

@@ -14,6 +14,9 @@ export function enableCells(form) {
   };
   refresh();
   form.addEventListener(UPDATED, refresh);
+  // Once only: the lab updates many times a second, and must let the reader scroll its row of data sets.
+  const choices = form.querySelector("#labo-donnees .buttons");
+  if (choices) reveal(choices);
 
   form.addEventListener("keydown", (event) => {
     const group = around(event, GROUPS);
@@ -49,7 +52,9 @@ function markStop(group) {
 function reveal(frame) {
   if (frame.scrollWidth <= frame.clientWidth) return;
   const view = frame.getBoundingClientRect();
-  const lit = [...frame.querySelectorAll(".picked, .source")].map((cell) => cell.getBoundingClientRect());
+  const lit = [...frame.querySelectorAll(".picked, .source, .button[aria-current]")].map((cell) =>
+    cell.getBoundingClientRect(),
+  );
   if (lit.length > 0 && !lit.some((cell) => cell.left >= view.left && cell.right <= view.right)) {
     frame.scrollLeft += lit[0].left - view.left - (view.width - lit[0].width) / 2;
   }

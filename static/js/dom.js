@@ -1,4 +1,4 @@
-/** The event that a form gets once an update is on screen. Its detail is what was pressed, if anything. */
+/** The event that a form gets once an update is on screen. Its detail has the `action` sent, and the id it `leadsTo`. */
 export const UPDATED = "retroprop:updated";
 
 /**

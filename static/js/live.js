@@ -39,6 +39,9 @@ export function enableLiveUpdates(form, address) {
   async function exchange() {
     const trigger = pressed.shift();
     const action = trigger?.dataset.do ?? trigger?.getAttribute("value");
+    // The update may reuse the button's element for another one, so what it says is read now.
+    const anchor = trigger?.getAttribute("formaction")?.slice(1);
+    const leadsTo = anchor && !trigger?.closest(`[id="${anchor}"]`) ? anchor : undefined;
     const query = withLastValues(form, queryOf(form));
     if (action) query.set("do", action);
     const withTabs = tabsAreStale || form.querySelector("#tabs [aria-invalid]") !== null;
@@ -60,7 +63,7 @@ export function enableLiveUpdates(form, address) {
     holdingInPlace(trigger, () => applyUpdate(html, edited, acted));
     if (stale) address.anticipate();
     else address.settle();
-    form.dispatchEvent(new CustomEvent(UPDATED, { detail: trigger }));
+    form.dispatchEvent(new CustomEvent(UPDATED, { detail: { action, leadsTo } }));
     return true;
   }
 

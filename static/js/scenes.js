@@ -12,17 +12,16 @@ export function enableScenes(form) {
   hint?.addEventListener("click", dismiss);
 
   form.addEventListener(UPDATED, (event) => {
-    /** @type {HTMLElement | undefined} */
-    const trigger = event instanceof CustomEvent ? event.detail : undefined;
-    const listed = form.querySelector(`.scenes [value="${CSS.escape(trigger?.getAttribute("value") ?? "")}"]`);
+    /** @type {{action?: string, leadsTo?: string}} */
+    const { action, leadsTo } = event instanceof CustomEvent ? event.detail : {};
+    const listed = form.querySelector(`.scenes [value="${CSS.escape(action ?? "")}"]`);
     if (listed?.nextElementSibling) {
       hint?.replaceChildren(listed.nextElementSibling.cloneNode(true));
       clearTimeout(timer);
       timer = setTimeout(dismiss, HINT_MS);
     }
 
-    const target = document.getElementById(trigger?.getAttribute("formaction")?.slice(1) ?? "");
-    if (!trigger?.isConnected || target?.contains(trigger)) return;
+    const target = document.getElementById(leadsTo ?? "");
     target?.scrollIntoView();
     target?.querySelector("button")?.focus({ preventScroll: true });
   });
