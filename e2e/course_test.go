@@ -63,6 +63,23 @@ func TestTypingAWeightChangingALabelAndReloading(t *testing.T) {
 	}
 }
 
+// Typing gets the light kind of update, which leaves parts of the page alone.
+func TestAnUpdatedPageIsThePageOfItsAddress(t *testing.T) {
+	b := laptop(t)
+	for _, path := range []string{"couche-cachee?cell=reseau-cache.exampleGradWh&", "modele?cell=passe-cout.losses&", "descente?", "pieges?"} {
+		b.open("/cours/" + path + "tab=Wh")
+		for _, bias := range []string{"800", "0,25"} { // notes come and go
+			b.retype("#field-bh-1-1", bias)
+			b.settled(`location.search.includes("bh=` + strings.ReplaceAll(bias, ",", ".") + `&")`)
+			b.until(`!$("article [data-keep]:empty")`)
+			if !evaluate[bool](b, `fetch(location.href).then((reply) => reply.text()).then((html) =>
+				new DOMParser().parseFromString(html, "text/html").querySelector("article").textContent === $("article").textContent)`) {
+				t.Errorf("%s differs from its own address after typing %s", path, bias)
+			}
+		}
+	}
+}
+
 func TestRemovingTheHiddenLayerChangesTheEditor(t *testing.T) {
 	b := laptop(t)
 	b.open("/cours/couche-lineaire?tab=tailles")

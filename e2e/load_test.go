@@ -94,7 +94,7 @@ func BenchmarkClass(b *testing.B) {
 		p.get(b, path, false)
 	}
 	time.Sleep(5 * time.Second) // the formulas are typeset
-	b.ReportMetric(p.peakMegabytes(), "MB-before")
+	before := p.peakMegabytes()
 
 	var latencies []time.Duration
 	for b.Loop() {
@@ -125,5 +125,6 @@ func BenchmarkClass(b *testing.B) {
 	slices.Sort(latencies)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(latencies[len(latencies)*99/100].Seconds()*1000, "p99-ms")
+	b.ReportMetric(before, "MB-before")
 	b.ReportMetric(p.peakMegabytes(), "MB-peak")
 }

@@ -75,9 +75,9 @@ func fullPrecision(v float64) (text string, finite bool) {
 	return strconv.FormatFloat(v+0, 'g', -1, 64), !math.IsNaN(v) && !math.IsInf(v, 0)
 }
 
-func valueAttribute(v float64) templ.Attributes {
+func valueAttribute(v float64) templ.OrderedAttributes {
 	if text, finite := fullPrecision(v); finite {
-		return templ.Attributes{"data-value": text}
+		return templ.OrderedAttributes{attribute("data-value", text)}
 	}
 	return nil
 }

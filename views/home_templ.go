@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import "retroprop/internal/sheet"
 
 // Home is the home page: the first block of its lesson is the introduction, the rest a demonstration.
-func (s *Site) Home(page sheet.Page) templ.Component { return view{Site: s, page: page}.home() }
+func (s *Site) Home(page sheet.Page) templ.Component { return view{Site: s, page: &page}.home() }
 
 func (v view) home() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {

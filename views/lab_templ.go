@@ -16,7 +16,7 @@ import (
 )
 
 // Lab is the whole page of the lab.
-func (s *Site) Lab(page sheet.Page) templ.Component { return view{Site: s, page: page}.lab() }
+func (s *Site) Lab(page sheet.Page) templ.Component { return view{Site: s, page: &page}.lab() }
 
 func (v view) lab() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {

@@ -52,9 +52,7 @@ func pathClass(onPath bool) string {
 
 // edges draws a bundle in percentages, so that it stretches to any width while its labels keep their size.
 func edges(bundle sheet.Bundle, from, to int) templ.Component {
-	ends := func(edge sheet.Edge) (float64, float64) {
-		return (float64(edge.From) + 0.5) / float64(from), (float64(edge.To) + 0.5) / float64(to)
-	}
+	starts, ends := centres(from), centres(to)
 	class := func(edge sheet.Edge) string {
 		if edge.InFan || edge.Cell.Pick == "" {
 			return cellClass(edge.Cell) + pathClass(edge.OnPath)
@@ -64,8 +62,8 @@ func edges(bundle sheet.Bundle, from, to int) templ.Component {
 	return written(func(m *markup) {
 		m.write(`<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">`)
 		for _, edge := range bundle.Edges {
-			start, end := ends(edge)
-			line := `<line y1="` + percent(start) + `" x2="100" y2="` + percent(end) + `"`
+			start, end := starts[edge.From], ends[edge.To]
+			line := `<line y1="` + start + `" x2="100" y2="` + end + `"`
 			m.write(line, ` class="`, class(edge), `"/>`)
 			if edge.Cell.Pick != "" { // a wide transparent twin is easier to hit
 				m.write(line, ` data-do="`, html.EscapeString(edge.Cell.Pick), `"/>`)
@@ -77,10 +75,19 @@ func edges(bundle sheet.Bundle, from, to int) templ.Component {
 			if edge.Cell.Text == "" {
 				continue
 			}
-			start, end := ends(edge)
+			start, end := starts[edge.From], ends[edge.To]
 			m.write(`<button name="do" value="`, html.EscapeString(edge.Cell.Pick), `" class="`, class(edge),
-				`" style="--from:`, percent(start), `;--to:`, percent(end),
+				`" style="--from:`, start, `;--to:`, end,
 				`" aria-label="`, html.EscapeString(edge.Cell.Text+", "+edge.Name), `">`, french.HTML(edge.Cell.Text), `</button>`)
 		}
 	})
+}
+
+// centres gives the height of each node of a column, in percent.
+func centres(nodes int) []string {
+	heights := make([]string, nodes)
+	for at := range heights {
+		heights[at] = percent((float64(at) + 0.5) / float64(nodes))
+	}
+	return heights
 }

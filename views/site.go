@@ -34,9 +34,9 @@ func (s *Site) Address(path, query string) string {
 // A view renders the parts of one page.
 type view struct {
 	*Site
-	page sheet.Page
-	// keepTabs leaves the tabs of the card as they are in the browser.
-	keepTabs bool
+	page *sheet.Page
+	// light leaves as they are in the browser the parts that a typed number cannot change.
+	light bool
 	// figure is the id of the figure being rendered. Without JavaScript, its buttons come back to it.
 	figure string
 }

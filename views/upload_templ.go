@@ -14,7 +14,7 @@ import "retroprop/internal/sheet"
 const uploadPath = "/labo/fichier"
 
 func (s *Site) uploadView(upload sheet.Upload) view {
-	return view{Site: s, page: sheet.Page{
+	return view{Site: s, page: &sheet.Page{
 		Heading: sheet.Heading{Address: uploadPath, Title: "Votre fichier"},
 		Query:   "id=" + upload.ID, Carried: []sheet.Value{{Key: "id", Text: upload.ID}},
 	}}

@@ -14,7 +14,6 @@ const (
 
 var (
 	superscripts = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
-	frenchSigns  = strings.NewReplacer("-", minus, ".", ",")
 )
 
 // Format writes v for display: 1 234,568. Only an exact zero is written 0: a value that would round
@@ -104,7 +103,9 @@ func ForLink(v float64) string {
 }
 
 // ForField gives the French signs to a number written for a link.
-func ForField(text string) string { return frenchSigns.Replace(text) }
+func ForField(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, ".", ","), "-", minus)
+}
 
 // Round rounds v to the given number of decimals.
 func Round(v float64, decimals int) float64 {

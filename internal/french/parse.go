@@ -37,9 +37,12 @@ var (
 // Parse reads a decimal (−0,75, -.75, 1 000,5, -7,5e-1), a fraction (-3/4) or a logarithm (ln 2, ln(1/2)).
 // The result is finite and at most Largest in size; an error is a Refusal.
 func Parse(text string) (float64, error) {
-	value, err := parseExpression(normalize(text))
-	if err != nil {
-		return 0, err
+	value, isPlain := parsePlain(text)
+	if !isPlain {
+		var err error
+		if value, err = parseExpression(normalize(text)); err != nil {
+			return 0, err
+		}
 	}
 	if !(math.Abs(value) <= Largest) {
 		return 0, errTooLarge
@@ -99,7 +102,7 @@ func parseFraction(text string) (float64, error) {
 
 func parseDecimal(text string) (float64, error) {
 	text = strings.TrimSpace(text)
-	if !isPlainDecimal(text) && !decimal.MatchString(text) { // ParseFloat alone would take NaN, inf and hexadecimal
+	if !decimal.MatchString(text) { // ParseFloat alone would take NaN, inf and hexadecimal
 		return 0, errSyntax
 	}
 	value, err := strconv.ParseFloat(strings.ReplaceAll(text, " ", ""), 64)
@@ -109,8 +112,24 @@ func parseDecimal(text string) (float64, error) {
 	return value, nil
 }
 
-// isPlainDecimal spares the pattern, which is slow, for what nearly every field holds.
-func isPlainDecimal(text string) bool {
-	whole, fraction, _ := strings.Cut(strings.TrimPrefix(text, "-"), ".")
-	return whole != "" && strings.Trim(whole, "0123456789") == "" && strings.Trim(fraction, "0123456789") == ""
+// parsePlain is a short cut for what nearly every field holds: a sign, digits and one decimal mark.
+func parsePlain(text string) (float64, bool) {
+	var buffer [longestNumber]byte
+	plain := buffer[:0]
+	for _, r := range text {
+		switch {
+		case len(plain) == longestNumber:
+			return 0, false
+		case r == '−' || r == '-':
+			plain = append(plain, '-')
+		case r == ',' || r == '.':
+			plain = append(plain, '.')
+		case '0' <= r && r <= '9':
+			plain = append(plain, byte(r))
+		default:
+			return 0, false
+		}
+	}
+	value, err := strconv.ParseFloat(string(plain), 64)
+	return value, err == nil
 }

@@ -17,7 +17,15 @@ var (
 )
 
 // Typeset curls apostrophes, and turns the spaces that French sets around punctuation into no-break ones.
-func Typeset(text string) string { return typography.Replace(text) }
+func Typeset(text string) string {
+	for at := range len(text) {
+		switch text[at] {
+		case '\'', ':', ';', '?', '!', '%', "«"[1], "»"[1]: // most labels have none, and the replacer is slow
+			return typography.Replace(text)
+		}
+	}
+	return text
+}
 
 // HTML escapes text, and raises the exponents that Format wrote.
 func HTML(text string) string { return RaiseExponents(html.EscapeString(text), "<sup>", "</sup>") }
@@ -53,5 +61,5 @@ func Count(n int, noun string) string {
 // IsScientific reports whether a text from Format holds a power of ten.
 func IsScientific(text string) bool {
 	// Every superscript starts with one of these bytes, and looking for them is much faster than the pattern.
-	return (strings.Contains(text, "10\xe2\x81") || strings.Contains(text, "10\xc2")) && exponent.MatchString(text)
+	return strings.Contains(text, "10") && (strings.Contains(text, "10\xe2\x81") || strings.Contains(text, "10\xc2")) && exponent.MatchString(text)
 }

@@ -28,7 +28,7 @@ type Entry struct {
 }
 
 // NewForm starts reading a query.
-func NewForm(query url.Values) *Form { return &Form{query: query} }
+func NewForm(query url.Values) *Form { return &Form{query: query, entries: make([]*Entry, 0, 40)} }
 
 // Count is the number of values that the query gives for a key.
 func (f *Form) Count(key string) int { return len(f.query[key]) }

@@ -36,6 +36,7 @@ func (s Spec) control() sheet.Control {
 		control.Name = s.Label
 	}
 	if s.Whole && (s.Style == sheet.Segments || s.Style == sheet.Menus) {
+		control.Options = make([]sheet.Option, 0, int(s.Max-s.Min)+1)
 		for n := int(s.Min); n <= int(s.Max); n++ {
 			control.Options = append(control.Options, sheet.Option{Value: strconv.Itoa(n), Label: strconv.Itoa(n)})
 		}

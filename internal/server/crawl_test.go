@@ -151,7 +151,7 @@ func TestAnUpdateIsTheLivePartsOfThePage(t *testing.T) {
 	const query = "?s=1&s=2&s=3&c=1&b=1&b=0&b=2"
 	for _, chapter := range chapters() {
 		target := "/cours/" + chapter
-		before, after, update := open(t, target), open(t, target+query), open(t, target+query, "HX-Request", "true", "Retroprop-Tabs", "true")
+		before, after, update := open(t, target), open(t, target+query), open(t, target+query, "HX-Request", "true", "Retroprop-Full", "true")
 		if update.Find("h1, .prose, .calculation").Length() > 0 {
 			t.Errorf("%s: an update holds fixed text", chapter)
 		}

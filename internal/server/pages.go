@@ -18,7 +18,7 @@ import (
 // Request headers, set to true.
 const (
 	updateHeader = "HX-Request"     // asks for only what changes with the numbers
-	tabsHeader   = "Retroprop-Tabs" // adds the editable matrices to an update
+	fullHeader   = "Retroprop-Full" // adds to an update what typed numbers cannot change
 )
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -63,10 +63,10 @@ func (s *Server) show(
 		page.Notices = append(page.Notices, sheet.Note{Kind: sheet.Warning, Text: sheet.Words(refused.Error())})
 	}
 
-	c.Response().Header().Add(echo.HeaderVary, updateHeader+", "+tabsHeader)
+	c.Response().Header().Add(echo.HeaderVary, updateHeader+", "+fullHeader)
 	switch {
 	case isUpdate(c):
-		return render(c, http.StatusOK, s.site.Update(page, action != "" || c.Request().Header.Get(tabsHeader) == "true"))
+		return render(c, http.StatusOK, s.site.Update(page, action != "" || c.Request().Header.Get(fullHeader) == "true"))
 	case action != "": // so that a reload does not act again
 		return c.Redirect(http.StatusSeeOther, s.site.Address(page.Path()+widget.AnchorOf(action), page.Query))
 	}

@@ -46,7 +46,7 @@ func New(course *lesson.Course, log *slog.Logger) (*Server, error) {
 	}
 
 	// A low level: an update must cost little CPU, and repetitive markup shrinks well anyway.
-	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(2), gzhttp.EnableZstd(false))
+	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(1), gzhttp.EnableZstd(false))
 	if err != nil {
 		return nil, err
 	}

@@ -30,12 +30,12 @@ func Say(sentence string, values ...any) Text {
 	if !strings.ContainsAny(sentence, "$"+slot) {
 		return Words(french.Typeset(sentence))
 	}
-	var text Text
+	text := make(Text, 0, 1+strings.Count(sentence, "$"))
 	for at, part := range strings.Split(sentence, "$") {
 		count := strings.Count(part, slot)
 		switch {
 		case at%2 == 1:
-			text = append(text, Math(part, values[:count]...)...)
+			text = append(text, mathSpan(part, values[:count]))
 		case part != "":
 			text = append(text, Span{Words: fill(french.Typeset(part), values[:count])})
 		}
@@ -45,18 +45,23 @@ func Say(sentence string, values ...any) Text {
 }
 
 // Math builds a text that is one formula.
-func Math(source string, values ...any) Text {
+func Math(source string, values ...any) Text { return Text{mathSpan(source, values)} }
+
+func mathSpan(source string, values []any) Span {
 	span := Span{TeX: source}
 	for _, value := range values {
 		span.Slots = append(span.Slots, fmt.Sprint(value))
 	}
-	return Text{span}
+	return span
 }
 
 // Words builds a text without formulas.
 func Words(words string) Text { return Text{{Words: words}} }
 
 func fill(words string, values []any) string {
+	if len(values) == 0 {
+		return words
+	}
 	var b strings.Builder
 	for _, value := range values {
 		before, after, _ := strings.Cut(words, slot)

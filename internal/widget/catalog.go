@@ -40,7 +40,6 @@ var figures = map[string]func(*figure){
 
 	"produit-exterieur": outerProductFigure,
 	"produit-lot":       batchProductFigure,
-	"biais-lot":         batchBiasFigure,
 	"logistique":        logisticSwitchFigure,
 
 	"retour":                backThroughWeightsFigure,

@@ -82,13 +82,7 @@ func outerProductFigure(f *figure) {
 
 func batchProductFigure(f *figure) {
 	t := f.batch()
-	f.show(of(t.H).transpose().scaled(oneOver(f.Batch.Len())), times(t.Delta), equals(t.GradW))
+	f.show(of(t.H).transpose().scaled(oneOver(f.Batch.Len())), times(t.Delta), equals(t.GradW), of(t.GradB))
 	f.explain(t.GradW)
 	f.add(unitNotes(t)...)
-}
-
-func batchBiasFigure(f *figure) {
-	t := f.batch()
-	f.show(of(t.Delta), through("moyenne des lignes", t.GradB))
-	f.explain(t.GradB)
 }

@@ -18,7 +18,7 @@ export function enableLiveUpdates(form, address) {
   /** @type {HTMLElement | null} A link clicked during an action, whose result it must carry. */
   let heldLink = null;
   let stale = false;
-  let tabsAreStale = false;
+  let needsFull = false;
   let running = false;
   let acting = false;
 
@@ -44,19 +44,19 @@ export function enableLiveUpdates(form, address) {
     const leadsTo = anchor && !trigger?.closest(`[id="${anchor}"]`) ? anchor : undefined;
     const query = withLastValues(form, queryOf(form));
     if (action) query.set("do", action);
-    const withTabs = tabsAreStale || form.querySelector("#tabs [aria-invalid]") !== null;
-    stale = tabsAreStale = false;
+    const full = needsFull || form.querySelector("#tabs [aria-invalid]") !== null;
+    stale = needsFull = false;
     edited.clear();
 
     // What nobody pressed, such as the clock of the lab, must not rewrite a field in focus.
     acting = Boolean(action) && !trigger?.hidden;
-    const html = await fetchUpdate(`${form.action}?${query}`, withTabs);
+    const html = await fetchUpdate(`${form.action}?${query}`, full);
     const acted = acting;
     acting = false;
     if (html === null) {
       // Numbers are sent again, but a pile of old clicks must not fire when the server returns.
       pressed.length = 0;
-      stale = tabsAreStale = true;
+      stale = needsFull = true;
       return false;
     }
     if (trigger?.hasAttribute("data-replaces")) address.checkpoint();
@@ -79,8 +79,8 @@ export function enableLiveUpdates(form, address) {
     if (!(field instanceof HTMLInputElement || field instanceof HTMLSelectElement) || !field.name) return;
     edited.add(editKey(field));
     const typed = field.type === "text" ? plainNumber(field.value) : Number.NaN;
-    // A choice may change the tabs, and only the server can read a fraction or a logarithm.
-    if (Number.isNaN(typed)) tabsAreStale = true;
+    // A choice may change the editor and the names, and only the server can read a fraction or a logarithm.
+    if (Number.isNaN(typed)) needsFull = true;
     else field.dataset.number = String(typed);
     address.anticipate();
     request(null);
@@ -116,13 +116,13 @@ function withLastValues(form, query) {
 
 /**
  * @param {string} url
- * @param {boolean} withTabs
+ * @param {boolean} full
  * @returns {Promise<string | null>} null if the server cannot be reached or fails
  */
-async function fetchUpdate(url, withTabs) {
+async function fetchUpdate(url, full) {
   try {
     const response = await fetch(url, {
-      headers: { "HX-Request": "true", "Retroprop-Tabs": String(withTabs) },
+      headers: { "HX-Request": "true", "Retroprop-Full": String(full) },
       cache: "no-store",
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
