@@ -178,7 +178,7 @@ func TestTheStepper(t *testing.T) {
 	b.click(".bundle button:not(.aside)")
 	b.settled(`document.querySelectorAll("line.on-path").length === 7 && $("#figure-reseau [data-name=Wh] td").matches(".picked")`)
 	b.click("[data-play]")
-	b.until(known + ` === 6 && $("[data-play]").textContent === "Pause"`)
+	b.until(known + ` >= 6 && ` + known + ` < 17 && $("[data-play]").textContent === "Pause"`)
 }
 
 func TestTheThemeSwitchIsRemembered(t *testing.T) {

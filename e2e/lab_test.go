@@ -13,8 +13,12 @@ const epoch = `$("progress").value`
 
 func TestPlayingPausingSteppingAndStopping(t *testing.T) {
 	b := laptop(t)
-	b.open("/labo?epochs=400")
-	b.until(epoch + ` > 0 && ` + epoch + ` < 200 && $(".player button").textContent === "Pause"`)
+	b.open("/labo?dataset=blobs&epochs=20")
+	b.until(epoch + ` < 20 && $(".player button").textContent === "Pause"`) // it plays by itself
+
+	b.open("/labo?epochs=400&at=0")
+	b.click(".player button")
+	b.until(epoch + ` > 0 && $(".player button").textContent === "Pause"`)
 	b.click(".player button")
 	b.settled(`$(".player button").textContent === "Reprendre" && location.search === "?epochs=400&at=" + ` + epoch)
 

@@ -46,15 +46,15 @@ func Activation(activation nn.Activation, u float64) Probe {
 	}
 }
 
-// HiddenOutput probes the loss of a single example as a function of h_j.
-func HiddenOutput(net nn.Network, batch nn.Batch, pass *nn.Pass, j int) Probe {
+// HiddenOutput probes something read from a single example, as a function of h_j.
+func HiddenOutput(net nn.Network, batch nn.Batch, pass *nn.Pass, j int, read func(nn.Output) float64) Probe {
 	at, weights := pass.H.At(0, j), net.Output.W.RawRowView(j)
 	gain := floats.Norm(weights, math.Inf(1))
 	logits := make([]float64, net.K)
 	return Probe{
 		F: func(h float64) float64 {
 			floats.AddScaledTo(logits, pass.S.RawRowView(0), h-at, weights)
-			return nn.NewOutput(logits, batch.Y.RawRowView(0)).Loss
+			return read(nn.NewOutput(logits, batch.Y.RawRowView(0)))
 		},
 		At: at, Step: usualStep / max(1, gain), magnitude: magnitude(net, batch, pass), curvature: 8 * gain * gain * gain,
 	}

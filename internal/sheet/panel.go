@@ -99,10 +99,7 @@ const (
 )
 
 // A Group sets panels side by side where there is room.
-type Group struct {
-	Label  string // optional
-	Panels []Panel
-}
+type Group struct{ Panels []Panel }
 
 func (Equation) panel() {}
 func (Formula) panel()  {}

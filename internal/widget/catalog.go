@@ -96,6 +96,9 @@ var derivations = map[string]func(*Example) derivation{
 	"biais-lot":     batchBiasGradient,
 
 	"cachee-chaine":       hiddenChain,
+	"cachee-logit":        hiddenLogitSlope,
+	"cachee-pente":        hiddenActivationSlope,
+	"cachee-lineaire":     hiddenLinearSlopes,
 	"cachee-retour":       hiddenBackThroughWeights,
 	"cachee-diagonale":    hiddenDiagonal,
 	"sigmoide":            sigmoidDerivative,

@@ -65,14 +65,43 @@ func hiddenChain(e *Example) derivation {
 	))
 }
 
+// logitByUnit is ∂s_k/∂h_j, from s_k = Σ_j′ h_j′ W_j′k + b_k.
+func (v hiddenTerms) logitByUnit(k int) float64 {
+	return sum(v.units, func(j int) float64 { return kronecker(j, v.j) * v.w.At(j, k) })
+}
+
+func hiddenLogitSlope(e *Example) derivation {
+	v := e.hiddenTerms()
+	read := func(out nn.Output) float64 { return out.S[v.k] }
+	return derive(at("jk", v.j, v.k), derivative(v.w.At(v.j, v.k), check.HiddenOutput(v.t.Net, v.t.Batch, v.t.Pass, v.j, read),
+		is("linearite", func() float64 { return v.logitByUnit(v.k) }),
+		is("resultat", func() float64 { return v.w.At(v.j, v.k) }),
+	))
+}
+
+func hiddenActivationSlope(e *Example) derivation {
+	v := e.hiddenTerms()
+	return derive(at("ij", v.i, v.j), derivative(v.slope[v.j], check.Activation(v.t.Net.Activation, v.u[v.j]),
+		is("pente", func() float64 {
+			_, slope := v.t.Net.Activation.Eval(v.u[v.j])
+			return slope
+		}),
+	))
+}
+
+func hiddenLinearSlopes(e *Example) derivation {
+	v := e.hiddenTerms()
+	u := func(p *nn.Pass) float64 { return p.U.At(0, v.j) }
+	return derive(at("idj", v.i, v.d, v.j),
+		derivative(v.x[v.d], probe(v.t, v.t.Wh, v.d, v.j, u), is("poids", func() float64 { return v.x[v.d] })),
+		derivative(1, probe(v.t, v.t.Bh, 0, v.j, u), is("biais", func() float64 { return 1 })),
+	)
+}
+
 func hiddenBackThroughWeights(e *Example) derivation {
 	v := e.hiddenTerms()
-	// ∂s_k/∂h_j, from s_k = Σ_j′ h_j′ W_j′k + b_k
-	logitSlope := func(k int) float64 {
-		return sum(v.units, func(j int) float64 { return kronecker(j, v.j) * v.w.At(j, k) })
-	}
-	return derive(at("ij", v.i, v.j), derivative(v.gradH[v.j], check.HiddenOutput(v.t.Net, v.t.Batch, v.t.Pass, v.j),
-		is("chaine", func() float64 { return sum(v.classes, func(k int) float64 { return v.delta[k] * logitSlope(k) }) }),
+	return derive(at("ij", v.i, v.j), derivative(v.gradH[v.j], check.HiddenOutput(v.t.Net, v.t.Batch, v.t.Pass, v.j, lossOf),
+		is("chaine", func() float64 { return sum(v.classes, func(k int) float64 { return v.delta[k] * v.logitByUnit(k) }) }),
 		is("substitution", func() float64 { return sum(v.classes, func(k int) float64 { return v.delta[k] * v.w.At(v.j, k) }) }),
 		is("transposition", func() float64 { return sum(v.classes, func(k int) float64 { return v.delta[k] * v.w.T().At(k, v.j) }) }),
 		is("resultat", v.backEntry),

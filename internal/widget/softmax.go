@@ -33,9 +33,9 @@ func (e *Example) softmaxTerms() softmaxTerms {
 }
 
 // lossProbe is ℓ as a function of logit k.
-func lossProbe(out nn.Output, k int) check.Probe {
-	return check.Logit(out, k, func(o nn.Output) float64 { return o.Loss })
-}
+func lossProbe(out nn.Output, k int) check.Probe { return check.Logit(out, k, lossOf) }
+
+func lossOf(out nn.Output) float64 { return out.Loss }
 
 func softmaxSum(e *Example) derivation {
 	v := e.softmaxTerms()
