@@ -5,8 +5,6 @@ import (
 	"errors"
 	"net/http"
 
-	"gonum.org/v1/gonum/floats"
-
 	"retroprop/internal/dataset"
 	"retroprop/internal/french"
 	"retroprop/internal/lab"
@@ -102,7 +100,7 @@ func Refuse(err error, field string) error {
 func BackpropRequest(net nn.Network, batch nn.Batch) Reply {
 	classes := make([]int, batch.Len())
 	for i := range classes {
-		classes[i] = 1 + floats.MaxIdx(batch.Y.RawRowView(i))
+		classes[i] = 1 + batch.Class(i)
 	}
 	request := Reply{"X": rowsOf(batch.X), "classes": classes}
 	request.addWeights("", net.Weights)

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"gonum.org/v1/gonum/floats"
-
 	"retroprop/internal/nn"
 	"retroprop/internal/param"
 )
@@ -31,7 +29,7 @@ func Link(net nn.Network, batch nn.Batch) (link string, valid bool) {
 	setWeights(query, net)
 	setNumbers(query, "X", batch.X.RawMatrix().Data, toFourDecimals)
 	for i := range batch.Len() {
-		query.Add("classes", strconv.Itoa(1+floats.MaxIdx(batch.Y.RawRowView(i))))
+		query.Add("classes", strconv.Itoa(1+batch.Class(i)))
 	}
 	form := Read(query).Form
 	faulty := slices.ContainsFunc(form.Entries(), func(entry *param.Entry) bool { return entry.Control.Fault != "" })

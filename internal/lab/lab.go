@@ -61,6 +61,9 @@ func (l *Lab) Watch(ctx context.Context, s Settings, target, until int) (Progres
 	return l.wait(ctx, r, until)
 }
 
+// Look tells at once where a run stands, and asks for no training.
+func (l *Lab) Look(ctx context.Context, s Settings) (Progress, error) { return l.Watch(ctx, s, 0, -1) }
+
 // Finish waits for the end of a run. If ctx ends first, so does the caller's interest in the run.
 func (l *Lab) Finish(ctx context.Context, s Settings) (Progress, error) {
 	r, err := l.join(s, func(r *run) { r.waiters++ })

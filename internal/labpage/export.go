@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"net/url"
 	"strconv"
-	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -77,10 +76,8 @@ func complete(ctx context.Context, l *lab.Lab, query url.Values, onlyMain bool) 
 		v.runs = v.runs[:1]
 	}
 
-	now, cancel := context.WithDeadline(ctx, time.Time{})
-	defer cancel()
 	for _, s := range v.runs {
-		p, err := l.Watch(now, s, 0, 0)
+		p, err := l.Look(ctx, s)
 		// A shorter run is the start of the longer one, and ends on the weights of that epoch.
 		if hasWeights := p.Done && p.Last() <= v.at; err == nil && !hasWeights && (onlyMain || p.Last() < v.at) {
 			s.Epochs = v.at

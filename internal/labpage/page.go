@@ -149,7 +149,7 @@ func (v viewing) comparison() []sheet.Panel {
 	panels := []sheet.Panel{intro}
 	for _, s := range p.pins {
 		text := sheet.Say("Un essai gardé n’est pas dessiné, car il y a déjà quatre courbes.")
-		switch run := slices.IndexFunc(p.runs, func(run lab.Settings) bool { return run.Normalized() == s.Normalized() }); {
+		switch run := p.runOf(s); {
 		case run == 0:
 			text = sheet.Say("Vos réglages actuels sont gardés. Changez-en un.")
 		case run > 0 && len(v.epochs(run)) > 0:

@@ -50,9 +50,13 @@ func readPlan(query url.Values) plan {
 	return p
 }
 
+// runOf is the position in runs of the one that these settings give, or −1.
+func (p plan) runOf(s lab.Settings) int {
+	return slices.IndexFunc(p.runs, func(run lab.Settings) bool { return run.Normalized() == s.Normalized() })
+}
+
 func (p *plan) lay(s lab.Settings) {
-	same := func(other lab.Settings) bool { return other.Normalized() == s.Normalized() }
-	if len(p.runs) < mostRuns && !slices.ContainsFunc(p.runs, same) {
+	if len(p.runs) < mostRuns && p.runOf(s) < 0 {
 		p.runs = append(p.runs, s)
 	}
 }

@@ -62,10 +62,7 @@ func view(ctx context.Context, l *lab.Lab, p plan, query url.Values, update bool
 	}
 	v.asked = min(asked, p.main.Epochs)
 
-	// A first look, which asks for no training, tells how heavy the run is.
-	now, cancel := context.WithDeadline(ctx, time.Time{})
-	defer cancel()
-	first, err := l.Watch(now, p.main, 0, 0)
+	first, err := l.Look(ctx, p.main) // to learn how heavy the run is
 	if err != nil {
 		return v, err
 	}

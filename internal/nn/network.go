@@ -97,3 +97,6 @@ func (b Batch) Len() int {
 	n, _ := b.X.Dims()
 	return n
 }
+
+// Class is the class of example i.
+func (b Batch) Class(i int) int { return Predicted(b.Y.RawRowView(i)) }

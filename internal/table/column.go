@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -141,7 +142,7 @@ func (t *Table) classify() {
 	}
 	for _, c := range t.Columns {
 		if c.Values != nil {
-			c.Fault = firstError(c.strayFault(), c.settle('.', inFile, doubted, t.Separator), c.settle(',', inFile, doubted, t.Separator))
+			c.Fault = cmp.Or(c.strayFault(), c.settle('.', inFile, doubted, t.Separator), c.settle(',', inFile, doubted, t.Separator))
 		}
 		if c.Labels != nil {
 			c.Labels.finish(c.Values != nil)

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"io"
 	"regexp"
 	"slices"
@@ -48,7 +49,7 @@ func findFormat(text string) (string, rune, layout, error) {
 		if err == nil {
 			return tightenQuotes(text, separator), separator, found, nil
 		}
-		fault = firstError(fault, checkQuotes(tightenQuotes(head, separator), separator), err)
+		fault = cmp.Or(fault, checkQuotes(tightenQuotes(head, separator), separator), err)
 	}
 	return "", 0, layout{}, fault
 }

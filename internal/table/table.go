@@ -77,15 +77,6 @@ func Read(file []byte) (*Table, error) {
 	return t, nil
 }
 
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (t *Table) add(r record) error {
 	if r.width() > len(t.Columns) {
 		return refuse("Ligne %d, colonne %d : cette ligne a %d valeurs, alors que le tableau a %d colonnes. Un séparateur s’est peut-être glissé dans une valeur, comme une virgule décimale sans guillemets.",

@@ -103,7 +103,7 @@ func (e *Example) regionsPlot(net nn.Network) sheet.Plot {
 
 	pass, right := nn.Backprop(net, e.Batch), 0
 	for i, class := range e.Classes {
-		if floats.MaxIdx(pass.YHat.RawRowView(i)) == class {
+		if nn.Predicted(pass.YHat.RawRowView(i)) == class {
 			right++
 		}
 	}
@@ -137,7 +137,7 @@ func Regions(net nn.Network, x, y sheet.Axis, side int) *sheet.Regions {
 		pass.Forward(net, line)
 		for col := range side {
 			yHat := pass.YHat.RawRowView(col)
-			class := floats.MaxIdx(yHat)
+			class := nn.Predicted(yHat)
 			best := yHat[class]
 			yHat[class] = 0
 			grid.Class, grid.Confidence = append(grid.Class, class), append(grid.Confidence, math.Abs(best-floats.Max(yHat)))
