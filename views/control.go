@@ -31,6 +31,8 @@ func fieldName(c sheet.Control, at int) string {
 	switch {
 	case len(c.Fields) == 1:
 		return c.Name
+	case c.Style == sheet.Dimensions:
+		return c.Name + ", nombre de " + [...]string{"lignes", "colonnes"}[at]
 	case c.Rows == 1 || c.Cols == 1:
 		return c.Name + ", case " + strconv.Itoa(at+1)
 	}
@@ -58,6 +60,41 @@ func textField(c sheet.Control, at int) templ.Component {
 		writeFieldAttributes(m, c, at)
 		m.write(">")
 	})
+}
+
+// answerField reads as its grade, if it has one. Only whole numbers get the keypad, which has no minus sign.
+func answerField(c sheet.Control, at int) templ.Component {
+	return written(func(m *markup) {
+		m.write(`<input type="text" value="`, html.EscapeString(c.Fields[at].Text), `" maxlength="64" enterkeyhint="next" data-local`)
+		if c.Style == sheet.Dimensions {
+			m.write(` inputmode="numeric"`)
+		}
+		if !c.Fields[at].Invalid {
+			m.write(` aria-describedby="`, fieldID(c, at), `-grade"`)
+		}
+		writeFieldAttributes(m, c, at)
+		m.write(">")
+	})
+}
+
+func gradeName(grade sheet.Grade) string {
+	return map[sheet.Grade]string{sheet.Correct: "juste", sheet.Carried: "cohérent avec vos résultats", sheet.Incorrect: "faux"}[grade]
+}
+
+func columns(count int) templ.SafeCSS { return templ.SafeCSS("--columns:" + strconv.Itoa(count)) }
+
+func buttonClass(b sheet.Button) string {
+	if b.Primary {
+		return "button primary"
+	}
+	return "button"
+}
+
+func withAction(b sheet.Button) string {
+	if b.Action == "" {
+		return b.Page
+	}
+	return b.Page + "?do=" + b.Action
 }
 
 func menu(c sheet.Control, at int) templ.Component {

@@ -117,7 +117,7 @@ func (v view) lab() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = v.form("chapter").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = v.form(templ.Attributes{"class": "chapter", "data-local": true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -2,7 +2,10 @@
 package views
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/a-h/templ"
 
 	"retroprop/internal/sheet"
 	"retroprop/internal/tex"
@@ -51,12 +54,30 @@ func (v view) neighbour(distance int) (sheet.Heading, bool) {
 	return sheet.Heading{}, false
 }
 
-// carrying is the address of another page with the reader's numbers.
-func (v view) carrying(path string) string { return v.Address(path, v.page.CarryQuery) }
+// linkTo links to another page. The reader's numbers follow her, except where they have no meaning.
+func (v view) linkTo(path string) templ.OrderedAttributes {
+	if !slices.ContainsFunc([]string{"/cours", "/exercices"}, func(prefix string) bool { return path == "/" || strings.HasPrefix(path, prefix) }) {
+		return templ.OrderedAttributes{attribute("href", v.Address(path, ""))}
+	}
+	return templ.OrderedAttributes{attribute("href", v.Address(path, v.page.CarryQuery)), attribute("data-carry", v.Address(path, ""))}
+}
+
+// hasChapterOf reports whether an address within the course still exists: a lecturer may drop chapters.
+func (v view) hasChapterOf(address string) bool {
+	path, _, _ := strings.Cut(address, "#")
+	return slices.ContainsFunc(v.Contents, func(h sheet.Heading) bool { return h.Path() == path })
+}
+
+func sections() []sheet.Heading {
+	return []sheet.Heading{
+		{Address: "/cours", Title: "Cours"}, {Address: "/exercices", Title: "Exercices"}, {Address: "/labo", Title: "Labo"}, {Address: diagnosticPath, Title: "Diagnostic"},
+	}
+}
 
 func styleSheets() []string {
 	return []string{
 		"third-party/katex/katex.min.css", "css/theme.css", "css/layout.css", "css/prose.css", "css/derivation.css",
-		"css/figure.css", "css/plot.css", "css/network.css", "css/controls.css", "css/card.css", "css/home.css", "css/lab.css", "css/print.css",
+		"css/figure.css", "css/plot.css", "css/network.css", "css/controls.css", "css/card.css", "css/home.css", "css/lab.css",
+		"css/exercise.css", "css/worksheet.css", "css/diagnostic.css", "css/print.css",
 	}
 }

@@ -59,7 +59,9 @@ func (v view) text(text sheet.Text) templ.Component {
 				v.formula(m, span, glued)
 				continue
 			case span.Link != "":
-				m.write(`href="`, html.EscapeString(v.carrying(span.Link)), `" data-carry="`, html.EscapeString(v.Address(span.Link, "")), `"`)
+				for _, attribute := range v.linkTo(span.Link) {
+					m.write(" ", attribute.Key, `="`, html.EscapeString(attribute.Value.(string)), `"`)
+				}
 			default:
 				m.write(french.HTML(strings.TrimPrefix(span.Words, glued)), strings.TrimPrefix(span.Markup, glued))
 			}

@@ -129,7 +129,7 @@ func (v view) upload(upload sheet.Upload) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = v.form("").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = v.form(templ.Attributes{"data-local": true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

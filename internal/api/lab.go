@@ -57,7 +57,7 @@ func Train(ctx context.Context, l *lab.Lab, body []byte) (Reply, error) {
 	}
 	if r.has("mistake") {
 		var ids []string
-		for _, m := range mistake.All() {
+		for _, m := range mistake.Trainable() {
 			ids = append(ids, m.ID)
 		}
 		s.Mistake = r.word("mistake", ids...)

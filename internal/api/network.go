@@ -15,7 +15,7 @@ func networkKeys(more ...string) []string {
 func Backprop(body []byte) (Reply, error) {
 	r := newRequest(body, networkKeys()...)
 	net, batch := r.network(func(shape nn.Shape, n int) {
-		r.afford(n*(3*shape.K+3*shape.L+1)+1+shape.Size(), float64(n)*shape.Cost())
+		r.afford(passNumbers(shape, n), float64(n)*shape.Cost())
 	})
 	if r.err != nil {
 		return nil, r.err
@@ -29,6 +29,9 @@ func Backprop(body []byte) (Reply, error) {
 	reply.addWeights("grad", p.Grad)
 	return reply, nil
 }
+
+// passNumbers counts the results of a pass.
+func passNumbers(shape nn.Shape, n int) int { return n*(3*shape.K+3*shape.L+1) + 1 + shape.Size() }
 
 // Descent answers with the losses of a gradient descent and the weights it ends on.
 func Descent(body []byte) (Reply, error) {

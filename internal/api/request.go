@@ -159,6 +159,10 @@ func (r *request) sized(key string, size int, each string) []float64 {
 
 // matrix reads a list of rows. After a refusal it returns a 1×1 matrix, so that callers can go on.
 func (r *request) matrix(key string, mostRows int) *mat.Dense {
+	return r.table(key, mostRows, largestSize)
+}
+
+func (r *request) table(key string, mostRows, mostCols int) *mat.Dense {
 	var rows [][]number
 	switch {
 	case bytes.Count(r.fields[key], []byte("[")) > mostRows+1: // before millions of rows are allocated
@@ -166,8 +170,8 @@ func (r *request) matrix(key string, mostRows int) *mat.Dense {
 	case !r.decode(key, "une liste de lignes, chacune une liste de nombres", &rows):
 	case len(rows) == 0 || len(rows[0]) == 0:
 		r.refuse(key, "« %s » est vide.", key)
-	case len(rows[0]) > largestSize:
-		r.refuse(key, "« %s » a %s colonnes ; la limite est de %s.", key, french.Int(len(rows[0])), french.Int(largestSize))
+	case len(rows[0]) > mostCols:
+		r.refuse(key, "« %s » a %s colonnes ; la limite est de %s.", key, french.Int(len(rows[0])), french.Int(mostCols))
 	}
 
 	var values []float64

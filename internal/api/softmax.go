@@ -55,7 +55,7 @@ func (r *request) target(k int) []float64 {
 // class checks a class counted from 1, and returns it counted from 0.
 func (r *request) class(key string, v float64, k int) int {
 	if v == 0 {
-		r.refuse(key, "« %s » contient 0 : ici, les classes sont numérotées de 1 à %d.", key, k)
+		r.refuse(key, "« %s » contient 0 : ici, les classes sont numérotées de 1 à %d. Si vos étiquettes commencent à 0, ajoutez-leur 1.", key, k)
 	}
 	return r.asWhole(key, v, 1, k) - 1
 }

@@ -69,7 +69,7 @@ func readSettings(form *param.Form, dataset string) lab.Settings {
 	s.Seed = form.Int(param.Spec{Key: "seed", Label: "Graine", Style: sheet.Grid, Track: sheet.Track{Step: 1}}, 0, lab.MostSeed, s.Seed)
 
 	mistakes := []sheet.Option{{Value: noMistake, Label: "Aucune"}}
-	for _, m := range mistake.All() {
+	for _, m := range mistake.Trainable() {
 		mistakes = append(mistakes, sheet.Option{Value: m.ID, Label: m.Name})
 	}
 	if id := form.Word(param.Spec{Key: "mistake", Label: "Faute volontaire", Style: sheet.Menus, Options: mistakes}, noMistake); id != noMistake {

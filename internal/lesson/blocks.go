@@ -96,7 +96,7 @@ func (r *reader) derivation(name sourceLine, lines []sourceLine) {
 			left, right = strings.TrimSpace(it.value[:at[0]]), "{}"+it.value[at[0]+1:]
 		}
 		fixed = append(fixed, sheet.Line{
-			Left: r.equation(left, it.line), Right: r.equation(right, it.line), Why: r.inline(it.comment), Faulty: it.head == faultyLine,
+			ID: r.lineID(name.text, it.head), Left: r.equation(left, it.line), Right: r.equation(right, it.line), Why: r.inline(it.comment), Faulty: it.head == faultyLine,
 		})
 	}
 
@@ -108,6 +108,16 @@ func (r *reader) derivation(name sourceLine, lines []sourceLine) {
 		}
 		return derivation
 	})
+}
+
+// lineID is the anchor of the first line of a derivation that has a given name.
+func (r *reader) lineID(derivation, line string) string {
+	id := "ligne-" + derivation + "-" + line
+	if line == unnamedLine || r.ids[id] {
+		return ""
+	}
+	r.ids[id] = true
+	return id
 }
 
 func (r *reader) equation(source string, line int) sheet.Text {

@@ -15,11 +15,12 @@ const sceneAction = "scene:"
 // A Chapter is a lesson file, ready to be filled with numbers.
 type Chapter struct {
 	sheet.Heading
-	file     string
-	card     widget.CardSpec
-	blocks   []block
-	scenes   []url.Values
-	formulas []formula
+	file      string
+	card      widget.CardSpec
+	blocks    []block
+	scenes    []url.Values
+	formulas  []formula
+	exercises []sheet.Heading
 }
 
 // A block gives a part of the page, for the reader's numbers.
@@ -46,7 +47,7 @@ func (c *Chapter) Apply(query url.Values, action string) url.Values {
 // Page computes the chapter for a query. It depends on nothing else.
 func (c *Chapter) Page(query url.Values) sheet.Page {
 	numbers := widget.New(example.Read(query))
-	page := sheet.Page{Heading: c.Heading, Card: numbers.Card(c.card)}
+	page := sheet.Page{Heading: c.Heading, Card: numbers.Card(c.card), Exercises: c.exercises}
 	for _, fill := range c.blocks {
 		page.Blocks = append(page.Blocks, fill(numbers))
 	}

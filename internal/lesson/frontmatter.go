@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"retroprop/internal/example"
+	"retroprop/internal/exercise"
 	"retroprop/internal/french"
 	"retroprop/internal/sheet"
 	"retroprop/internal/widget"
@@ -62,10 +63,16 @@ func (r *reader) setting(line int, key, value string) {
 		for _, setting := range c.card.Settings {
 			r.oneOf(line, "réglage", setting, widget.SettingKeys())
 		}
+	case "exercices":
+		for slug := range strings.FieldsSeq(value) {
+			if e, ok := exercise.Named(slug); r.oneOf(line, "exercice", slug, exercise.Slugs()) && ok {
+				c.exercises = append(c.exercises, e.Heading())
+			}
+		}
 	case "maillon":
 		c.Chain = r.stretch(line, value)
 	default:
-		r.oneOf(line, "champ", key, []string{"titre", "court", "etape", "resume", "exemple", "onglet", "reglages", "maillon"})
+		r.oneOf(line, "champ", key, []string{"titre", "court", "etape", "resume", "exemple", "onglet", "reglages", "maillon", "exercices"})
 	}
 }
 

@@ -18,7 +18,7 @@ const displayStyle = `\displaystyle `
 var (
 	tagOrCode    = regexp.MustCompile(`(?s)<code.*?</code>|<[^>]*>`)
 	numberedStep = regexp.MustCompile(`([éÉ]tapes?) (\d)`)
-	localLink    = regexp.MustCompile(`href="(/cours[^"]*|/)"`)
+	localLink    = regexp.MustCompile(` href="(/|/[^/"][^"]*)"`)
 )
 
 // prose reads lines of Markdown.

@@ -1,84 +1,84 @@
-// Package mistake holds the wrong formulas that students write, each once. A mistake replaces one
-// stage of the backward pass and leaves the others right.
+// Package mistake holds the wrong formulas that students write, each once. The same definition trains
+// a network in the lab, names a slip in an exercise, and diagnoses a program.
 package mistake
 
 import (
-	"gonum.org/v1/gonum/floats"
+	"maps"
+	"slices"
+	"sync"
+
 	"gonum.org/v1/gonum/mat"
 
 	"retroprop/internal/nn"
 )
 
-// A Mistake is a wrong way to train. Its nil stages are done right.
+// A Mistake replaces the formula of some quantities and leaves the others right.
+// Its texts are French, with formulas between dollar signs.
 type Mistake struct {
-	ID   string // in links and JSON
-	Name string // French
+	ID   string // in links and JSON; the variants of a mistake share it
+	Name string
+	Why  string
+	// InCode tells what to look for in a program, where that is not plain from Why.
+	InCode string
+	// Convention is set when the result is right under another convention, which it names.
+	Convention string
+	// Line is the address of the line of the course that it contradicts. If it is empty, that is the
+	// line of the quantity asked for.
+	Line string
 
-	// Jacobian spoils the softmax Jacobian in place; δ then follows from the chain rule.
-	Jacobian func(jacobian *mat.Dense)
-
-	delta    func(delta, target []float64)                             // spoils the right δ in place
-	gradient func(dst nn.Layer, input, delta, targets *mat.Dense)      // for the output layer
-	back     func(net nn.Network, p *nn.Pass, rate float64) mat.Matrix // what stands for Wᵀ in δWᵀ
-	slope    func(activation nn.Activation, h float64) float64
-	after    func(p *nn.Pass) // spoils the finished gradients
-	start    func(net nn.Network)
+	rules rules
+	// finish spoils the quantity asked for, whatever led to it, if it is one of those in on.
+	finish func(w *Work, result *mat.Dense) *mat.Dense
+	on     []Quantity
+	// twin is the id of a mistake that gives the same results, and that is named when both are suspected.
+	twin string
+	// hidden is set when a formula of the output layer reads the hidden one.
+	hidden bool
+	start  func(net nn.Network)
 }
 
-// NeedsHidden reports whether the mistake only exists with a hidden layer.
-func (m Mistake) NeedsHidden() bool { return m.back != nil || m.slope != nil || m.start != nil }
+type (
+	rule  func(w *Work) *mat.Dense
+	rules map[Quantity]rule
+)
 
-// Start returns the network that training begins with.
-func (m Mistake) Start(net nn.Network) nn.Network {
-	if m.start != nil {
-		net = net.Clone()
-		m.start(net)
-	}
-	return net
-}
+// All lists every mistake, variants included. The list must not be changed.
+var All = sync.OnceValue(func() []Mistake {
+	return slices.Concat(general(), inLayers(), inSoftmax(), inTarget(), inLoss(), inLossGradient(), inJacobian(),
+		inDelta(), inGradients(), inWayBack(), inSlope(), inUpdate())
+})
 
-// Backward returns the faulty backward pass, for a descent of the given rate.
-func (m Mistake) Backward(rate float64) nn.BackwardRule {
-	return func(p *nn.Pass, net nn.Network, batch nn.Batch) {
-		for i := range batch.Len() {
-			delta, target := p.Delta.RawRowView(i), batch.Y.RawRowView(i)
-			nn.OutputError(delta, p.YHat.RawRowView(i), target)
-			if m.delta != nil {
-				m.delta(delta, target)
+// Among lists the mistakes that have these ids, variants included. It panics on an unknown id.
+func Among(ids ...string) []Mistake {
+	var found []Mistake
+	for _, id := range ids {
+		before := len(found)
+		for _, m := range All() {
+			if m.ID == id {
+				found = append(found, m)
 			}
 		}
-		if m.gradient != nil {
-			m.gradient(p.Grad.Output, p.H, p.Delta, batch.Y)
-		} else {
-			nn.LayerGradient(p.Grad.Output, p.H, p.Delta)
-		}
-		if net.HasHidden() {
-			m.hiddenLayer(p, net, batch, rate)
-		}
-		if m.after != nil {
-			m.after(p)
+		if len(found) == before {
+			panic("mistake: unknown id " + id)
 		}
 	}
+	return found
 }
 
-// Backprop runs the forward pass, then the faulty backward pass.
-func (m Mistake) Backprop(net nn.Network, batch nn.Batch, rate float64) *nn.Pass {
-	p := nn.NewPass(net.Shape, batch.Len())
-	p.Forward(net, batch)
-	m.Backward(rate)(p, net, batch)
-	return p
-}
-
-func (m Mistake) hiddenLayer(p *nn.Pass, net nn.Network, batch nn.Batch, rate float64) {
-	back := net.Output.W.T()
-	if m.back != nil {
-		back = m.back(net, p, rate)
+// variants gives the same name and texts to several ways of making a mistake.
+func (m Mistake) variants(ways ...rules) []Mistake {
+	all := make([]Mistake, len(ways))
+	for at, way := range ways {
+		all[at] = m
+		all[at].rules = way
 	}
-	if m.slope != nil {
-		p.Slope.Apply(func(_, _ int, h float64) float64 { return m.slope(net.Activation, h) }, p.H)
-	}
-	p.SendBack(mat.DenseCopyOf(back))
-	nn.LayerGradient(p.Grad.Hidden, batch.X, p.DeltaH)
+	return all
 }
 
-func negate(delta, _ []float64) { floats.Scale(-1, delta) }
+// first is the earliest quantity whose formula the mistake replaces.
+func (m Mistake) first() Quantity {
+	if len(m.rules) == 0 {
+		return quantities
+	}
+	return slices.Min(slices.Collect(maps.Keys(m.rules)))
+}

@@ -57,14 +57,10 @@ func TestNoMistakeIsTheRightPass(t *testing.T) {
 
 func TestAWrongJacobianLeadsToItsWrongDelta(t *testing.T) {
 	n := example.Read(nil)
-	for _, m := range mistake.All() {
-		if m.Jacobian == nil {
-			continue
-		}
+	for _, m := range mistake.Among("off-diagonal-sign", "quotient-reversed", "diagonal-only") {
 		p := m.Backprop(n.Deep, n.Batch, 0.5)
 		for i := range n.Batch.Len() {
-			jacobian := nn.Jacobian(p.YHat.RawRowView(i))
-			m.Jacobian(jacobian)
+			jacobian := m.Jacobian(p.YHat.RawRowView(i))
 			var delta mat.Dense
 			delta.Mul(mat.NewDense(1, 3, nn.LossGradient(p.YHat.RawRowView(i), n.Batch.Y.RawRowView(i))), jacobian)
 			if !floats.EqualApprox(delta.RawRowView(0), p.Delta.RawRowView(i), 1e-14) {

@@ -5,15 +5,15 @@ import "math"
 // An Activation is the function σ of the hidden layer.
 type Activation struct {
 	Name string
-	// apply stores σ(u) and σ′(u). The slope is computed from u, not from σ(u), which rounds to 1
+	// Apply stores σ(u) and σ′(u). The slope is computed from u, not from σ(u), which rounds to 1
 	// long before the slope reaches 0.
-	apply func(h, slope, u []float64)
+	Apply func(h, slope, u []float64)
 }
 
 // Eval returns σ(u) and σ′(u).
 func (a Activation) Eval(u float64) (h, slope float64) {
 	v := []float64{0, 0, u}
-	a.apply(v[:1], v[1:2], v[2:])
+	a.Apply(v[:1], v[1:2], v[2:])
 	return v[0], v[1]
 }
 

@@ -48,13 +48,13 @@ func Backprop(net Network, batch Batch) *Pass {
 //	U = X Wʰ + bʰ    H = σ(U)    S = H W + b    Ŷ = softmax(S), row by row
 func (p *Pass) Forward(net Network, batch Batch) {
 	if net.HasHidden() {
-		affine(p.U, batch.X, net.Hidden)
-		net.Activation.apply(p.H.RawMatrix().Data, p.Slope.RawMatrix().Data, p.U.RawMatrix().Data)
+		Affine(p.U, batch.X, net.Hidden)
+		net.Activation.Apply(p.H.RawMatrix().Data, p.Slope.RawMatrix().Data, p.U.RawMatrix().Data)
 	} else {
 		p.H = batch.X
 	}
 
-	affine(p.S, p.H, net.Output)
+	Affine(p.S, p.H, net.Output)
 	for i := range p.Losses {
 		p.Losses[i] = Softmax(p.YHat.RawRowView(i), p.S.RawRowView(i), batch.Y.RawRowView(i))
 	}
@@ -111,8 +111,8 @@ func ExampleGradient(input, delta []float64) *mat.Dense {
 	return &outer
 }
 
-// affine stores input·W + b in dst.
-func affine(dst, input *mat.Dense, layer Layer) {
+// Affine stores input·W + b in dst.
+func Affine(dst, input *mat.Dense, layer Layer) {
 	n, _ := dst.Dims()
 	for i := range n {
 		copy(dst.RawRowView(i), layer.B)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 
 	"retroprop/internal/french"
 	"retroprop/internal/sheet"
@@ -112,6 +113,10 @@ func (f *Form) readTable(spec Spec, fallback func(row, col int) float64) *Entry 
 	control := &entry.Control
 	size := control.Rows * control.Cols
 	control.Fields, entry.Texts = make([]sheet.Field, size), make([]string, size)
+	if spec.Blank && strings.TrimSpace(strings.Join(given, "")) == "" {
+		return entry
+	}
+	entry.Changed = spec.Blank
 	if len(given) > 0 && len(given) != size {
 		control.Fault = countFault(len(given), size)
 	}

@@ -21,7 +21,7 @@ func (f *Form) Complete(page *sheet.Page) {
 
 	onPage := func(entry *Entry) bool { return slices.Contains(keys, entry.Spec.Key) }
 	// A faulty local value was not typed and has no field: it is reported once, then dropped.
-	kept := func(entry *Entry) bool { return !entry.Spec.Local || entry.Control.Fault == "" }
+	kept := func(entry *Entry) bool { return !entry.Spec.Local || entry.Spec.Blank || entry.Control.Fault == "" }
 	page.Notices = append(page.Notices, f.notices(onPage)...)
 	page.Carried = f.Link(func(entry *Entry) bool { return kept(entry) && !onPage(entry) })
 	page.Query = Encode(f.Link(kept))
@@ -34,7 +34,7 @@ func (f *Form) notices(onPage func(*Entry) bool) []sheet.Note {
 	var notes []sheet.Note
 	var names []string
 	for _, entry := range f.entries {
-		if entry.Control.Fault == "" {
+		if entry.Control.Fault == "" || entry.Spec.Blank {
 			continue
 		}
 		names = append(names, entry.Control.Name)

@@ -18,16 +18,21 @@ const errLongQuery french.Refusal = "Ce lien contient beaucoup trop de valeurs\u
 // ParseQuery splits a raw query. Unlike url.ParseQuery it drops nothing in silence: a value with a
 // semicolon or a broken escape is kept as it came, to be refused in its field.
 func ParseQuery(raw string) (url.Values, error) {
-	query := url.Values{}
 	if len(raw) > LongestQuery {
-		return query, errLongQuery
+		return url.Values{}, errLongQuery
 	}
+	return ParseForm(raw), nil
+}
+
+// ParseForm splits the body of a form, whose length the caller has bounded.
+func ParseForm(raw string) url.Values {
+	query := url.Values{}
 	for pair := range strings.SplitSeq(raw, "&") {
 		if key, value, _ := strings.Cut(pair, "="); key != "" {
 			query.Add(unescape(key), unescape(value))
 		}
 	}
-	return query, nil
+	return query
 }
 
 func unescape(text string) string {

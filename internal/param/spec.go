@@ -20,6 +20,7 @@ type Spec struct {
 	Tone   sheet.Tone
 	Track  sheet.Track
 	Local  bool // it belongs to one page, and does not follow the reader
+	Blank  bool // an answer: its fields start empty, and only they tell of its faults
 
 	Rows, Cols int     // 1 by default
 	Min, Max   float64 // no bounds when both are 0

@@ -34,7 +34,12 @@ func ForBatch(net nn.Network, batch nn.Batch, pass *nn.Pass) *Network {
 // ForExample runs example i of a batch alone, and names the tables of that pass.
 func ForExample(net nn.Network, batch nn.Batch, i int) *Network {
 	one := nn.Batch{X: Row(batch.X.RawRowView(i)), Y: Row(batch.Y.RawRowView(i))}
-	t := newNetwork(notation{}, net, one, nn.Backprop(net, one))
+	return ForSingle(net, one, nn.Backprop(net, one))
+}
+
+// ForSingle names the tables of a pass over one example.
+func ForSingle(net nn.Network, one nn.Batch, pass *nn.Pass) *Network {
+	t := newNetwork(notation{}, net, one, pass)
 	t.Losses.Name = "exampleLoss"
 	return t
 }

@@ -48,8 +48,7 @@ func (s *Server) storeDataset(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	query, _ := param.ParseQuery(c.QueryString()) // an overlong one names no column
-	reply, err := api.Datasets(s.lab.Library.Uploads, file, query.Get("label"))
+	reply, err := api.Datasets(s.lab.Library.Uploads, file, queryOf(c).Get("label"))
 	if err != nil {
 		return err
 	}
@@ -92,8 +91,7 @@ func (s *Server) download(c echo.Context) error {
 }
 
 func (s *Server) showUpload(c echo.Context) error {
-	query, _ := param.ParseQuery(c.QueryString()) // an overlong one shows the empty form
-	preview := labpage.Preview(s.lab.Library, query)
+	preview := labpage.Preview(s.lab.Library, queryOf(c))
 	c.Response().Header().Add(echo.HeaderVary, updateHeader)
 	if isUpdate(c) {
 		return render(c, http.StatusOK, s.site.UploadUpdate(preview))

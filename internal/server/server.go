@@ -13,6 +13,8 @@ import (
 
 	"retroprop/internal/api"
 	"retroprop/internal/dataset"
+	"retroprop/internal/diagnosispage"
+	"retroprop/internal/exercise"
 	"retroprop/internal/lab"
 	"retroprop/internal/labpage"
 	"retroprop/internal/lesson"
@@ -73,12 +75,18 @@ func (s *Server) routes() *echo.Echo {
 	e.Match(read, labpage.Path+"/:file", s.download)
 	e.Match(read, labpage.UploadPath, s.showUpload)
 	e.POST(labpage.UploadPath, s.receiveUpload)
+	e.Match(read, exercise.Path, s.listExercises)
+	e.Match(read, exercise.Path+"/:slug", s.showExercise)
+	e.Match(read, "/feuilles", s.showWorksheets(false))
+	e.Match(read, "/feuilles/corrige", s.showWorksheets(true))
+	e.Match(append(read, http.MethodPost), diagnosispage.Path, s.showDiagnostic)
 	e.Match(read, "/static/:version/*", s.assets.serve)
 	e.Match(read, "/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
 
 	e.POST("/api/v1/softmax", answer(api.Softmax))
 	e.POST("/api/v1/backprop", answer(api.Backprop))
 	e.POST("/api/v1/descent", answer(api.Descent))
+	e.POST("/api/v1/diagnose", answer(api.Diagnose))
 	e.POST("/api/v1/datasets", s.storeDataset)
 	e.POST("/api/v1/train", s.train)
 	return e

@@ -24,11 +24,13 @@ type Style int
 
 // The styles of control.
 const (
-	Sliders  Style = iota // a slider and a text field for each number
-	Grid                  // a table of text fields
-	Segments              // radio buttons
-	Menus                 // a drop-down list for each field
-	Stepper               // a whole number between − and +
+	Sliders    Style = iota // a slider and a text field for each number
+	Grid                    // a table of text fields
+	Segments                // radio buttons
+	Menus                   // a drop-down list for each field
+	Stepper                 // a whole number between − and +
+	Answers                 // a matrix to fill in
+	Dimensions              // its numbers of rows and columns
 )
 
 // A Field is one value of a control.
@@ -36,6 +38,7 @@ type Field struct {
 	Text    string  // as typed, or written the French way when it is valid
 	Value   float64 // what the figures use: the default when Text is invalid
 	Invalid bool
+	Grade   Grade // of an answer
 }
 
 // An Option is one choice of a control.
@@ -58,10 +61,11 @@ type Button struct {
 	Label    string
 	Hint     string // the accessible name, when Label is not enough
 	Action   string
-	Page     string // the page to open; empty to stay on this one
+	Page     string // the page to open, with her numbers; empty to stay on this one
 	Href     string // or else a plain link, which carries nothing
 	Current  bool   // it is the choice in effect
 	Anchor   string // the id of what to look at afterwards
+	Primary  bool
 	Disabled bool
 	Pressed  *bool // set for a switch
 	Replaces bool  // it overwrites her numbers, so Back should undo it
@@ -78,6 +82,8 @@ func AppendKeys(keys []string, panels []Panel) []string {
 	for _, panel := range panels {
 		switch p := panel.(type) {
 		case Control:
+			keys = append(keys, p.Key)
+		case LineChoice:
 			keys = append(keys, p.Key)
 		case Group:
 			keys = AppendKeys(keys, p.Panels)

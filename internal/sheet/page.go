@@ -5,10 +5,12 @@ import "cmp"
 // A Page is a chapter on the reader's numbers.
 type Page struct {
 	Heading
-	Blocks  []Block
-	Card    *Card   // nil when the chapter has no example
-	Notices []Note  // what is wrong with the reader's numbers
-	Carried []Value // her numbers that no control of this page holds
+	Blocks    []Block
+	Card      *Card     // nil when the chapter has no example
+	Seed      *Control  // of an exercise
+	Exercises []Heading // offered at the end
+	Notices   []Note    // what is wrong with the reader's numbers
+	Carried   []Value   // her numbers that no control of this page holds
 
 	Query      string // the link to exactly this page
 	CarryQuery string // the part of Query that follows her to other pages
@@ -86,7 +88,8 @@ type Index struct {
 
 // A Line is a step of a derivation.
 type Line struct {
-	Left, Right Text // on either side of the relation that lines are aligned on
+	ID          string // for links to this line, if it has a name
+	Left, Right Text   // on either side of the relation that lines are aligned on
 	Why         Text
 	Faulty      bool // a mistake, shown on purpose
 	Value       LineValue

@@ -26,7 +26,8 @@ type Matrix struct {
 	Symbol     Text
 	Badge      Badge
 	Rows, Cols int
-	Cells      []Cell // row by row
+	Cells      []Cell // row by row; none for a table to fill in on paper
+	IsShape    bool   // the table to fill in is a number of rows and a number of columns
 }
 
 // A Badge tells a matrix from its twin.

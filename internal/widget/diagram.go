@@ -162,7 +162,7 @@ func (d diagram) bundle(weights, gradient *quantity.Table) sheet.Bundle {
 		bundle.LabelAt, bundle.Slots = 1/float64(from+1), slots
 	}
 
-	scale := largest(shown)
+	scale := shown.Scale()
 	for at := range from * to {
 		row, col := at/to, at%to
 		cell := d.cell(quantity.Ref{Table: shown, Row: row, Col: col}, scale)

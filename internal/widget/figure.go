@@ -102,25 +102,7 @@ func (f *figure) equation(label string, terms []term) sheet.Equation {
 	equation := sheet.Equation{Label: label, Terms: make([]sheet.Term, len(terms))}
 	for at, t := range terms {
 		equation.Terms[at] = t.Term
-		equation.Terms[at].Matrix = f.matrix(t.table, t.transposed)
+		equation.Terms[at].Matrix = t.table.Matrix(t.transposed, f.cell)
 	}
 	return equation
-}
-
-func (f *figure) matrix(table *quantity.Table, transposed bool) sheet.Matrix {
-	m := sheet.Matrix{Name: table.Name, Symbol: sheet.Math(table.Symbol), Badge: table.Badge}
-	m.Rows, m.Cols = table.Dims()
-	if transposed {
-		m.Name, m.Symbol, m.Rows, m.Cols = table.Name+"T", sheet.Math("{"+table.Symbol+`}\T`), m.Cols, m.Rows
-	}
-	scale := largest(table)
-	m.Cells = make([]sheet.Cell, m.Rows*m.Cols)
-	for at := range m.Cells {
-		ref := quantity.Ref{Table: table, Row: at / m.Cols, Col: at % m.Cols}
-		if transposed {
-			ref.Row, ref.Col = ref.Col, ref.Row
-		}
-		m.Cells[at] = f.cell(ref, scale)
-	}
-	return m
 }

@@ -2,12 +2,10 @@ package widget
 
 import (
 	"iter"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"retroprop/internal/nn"
 	"retroprop/internal/param"
 	"retroprop/internal/quantity"
 	"retroprop/internal/sheet"
@@ -102,7 +100,8 @@ func (f *figure) explanation() []sheet.Panel {
 
 // cell prepares one number for display. Scale is the size that gets the deepest shade.
 func (f *figure) cell(ref quantity.Ref, scale float64) sheet.Cell {
-	cell := sheet.Cell{Value: ref.Value(), Text: ref.Text(f.Decimals), Shade: sheet.Shade(ref.Value(), scale), Role: f.focus.role(ref)}
+	cell := ref.Cell(f.Decimals, scale)
+	cell.Role = f.focus.role(ref)
 	if !ref.Table.Given() {
 		cell.Pick = f.pickAction(ref)
 	}
@@ -133,16 +132,4 @@ func (f focus) role(ref quantity.Ref) sheet.Role {
 		return sheet.Source
 	}
 	return sheet.Idle
-}
-
-// largest is the largest finite size in a table. A lone number has nothing to compare with, and gets 0.
-func largest(table *quantity.Table) float64 {
-	rows, cols := table.Dims()
-	var size float64
-	for at := range rows * cols {
-		if v := table.Values.At(at/cols, at%cols); nn.Finite(v) && rows*cols > 1 {
-			size = max(size, math.Abs(v))
-		}
-	}
-	return size
 }

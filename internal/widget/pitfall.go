@@ -114,7 +114,7 @@ func rightOne(table *quantity.Table) term {
 
 func (e *Example) activeMistake() string {
 	options := []sheet.Option{{Value: "none"}}
-	for _, m := range mistake.All() {
+	for _, m := range mistake.Trainable() {
 		options = append(options, sheet.Option{Value: m.ID, Label: m.Name})
 	}
 	return e.Form.Word(param.Spec{Key: mistakeKey, Label: "Faute étudiée", Options: options, Local: true}, "sign")

@@ -27,7 +27,7 @@ type formula = func(row, col int) quantity.Expr
 func (c contrast) jacobianFault(entry func(yp, yq quantity.Expr, diagonal bool) quantity.Expr, delta func(y quantity.Expr, isTrueClass bool) quantity.Expr) fault {
 	one, i := c.deepOne(), c.Index("i")
 	wrong := one.Jacobian("k", secondIndex).Distinguish("wrong", wrongBadge)
-	c.mistake.Jacobian(wrong.Values)
+	wrong.Values = c.mistake.Jacobian(one.YHat.Values.RawRowView(0))
 	wrong.Faulty = true
 	wrong.Explain = func(p, q int) quantity.Expr { return entry(one.YHat.At(0, p), one.YHat.At(0, q), p == q) }
 	c.spoil(c.wrong.Delta, func(i, k int) quantity.Expr { return delta(c.wrong.YHat.At(i, k), k == c.Classes[i]) })

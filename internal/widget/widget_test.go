@@ -53,7 +53,7 @@ func randomExample(rng *rand.Rand, number func() float64) (*Example, string) {
 	whole("hidden", 0, 1)
 	query.Set("activation", nn.Activations()[rng.IntN(3)].Name)
 	query.Set("steps", "2")
-	query.Set(mistakeKey, mistake.All()[rng.IntN(len(mistake.All()))].ID)
+	query.Set(mistakeKey, mistake.Trainable()[rng.IntN(len(mistake.Trainable()))].ID)
 	return New(example.Read(query)), query.Encode()
 }
 

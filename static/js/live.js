@@ -83,7 +83,7 @@ export function enableLiveUpdates(form, address) {
     if (Number.isNaN(typed)) needsFull = true;
     else field.dataset.number = String(typed);
     address.anticipate();
-    request(null);
+    if (!form.hasAttribute("data-manual")) request(null);
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -1,12 +1,15 @@
 // Everything here is an enhancement: the forms also work without it. No mathematics is done in the browser.
 import { followAddress } from "./address.js";
+import { enableAnswers } from "./answers.js";
 import { enableCard } from "./card.js";
 import { enableCells } from "./cells.js";
 import { enableLiveUpdates } from "./live.js";
 import { enablePlayer } from "./player.js";
+import { enableProgress } from "./progress.js";
 import { enableScenes } from "./scenes.js";
 import { enableSliders } from "./sliders.js";
 import { enablePlayback } from "./stepper.js";
+import { enableTools } from "./tools.js";
 
 const form = document.forms.namedItem("numbers");
 if (form) {
@@ -17,4 +20,7 @@ if (form) {
   enablePlayback(form);
   enableLiveUpdates(form, followAddress(form));
   enablePlayer(form);
+  enableAnswers(form);
 }
+enableProgress(form);
+enableTools();

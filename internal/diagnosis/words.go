@@ -1,0 +1,105 @@
+package diagnosis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"retroprop/internal/french"
+	"retroprop/internal/mistake"
+	"retroprop/internal/sheet"
+)
+
+// Headline is the diagnosis in a few words.
+func (r Report) Headline() string {
+	if r.Outcome == Mistaken && len(r.Mistakes) > 1 {
+		return "Ce résultat s’écarte du cours sur deux points."
+	}
+	return [...]string{
+		Right:       "C’est juste.",
+		Convention:  "C’est juste, dans une autre convention que celle du cours.",
+		Mistaken:    "Ce résultat contient une faute connue.",
+		NotFinite:   "Ce résultat contient nan ou inf.",
+		Imprecise:   "Ce résultat n’est pas assez précis pour être jugé.",
+		Undecided:   "Ce résultat est faux, mais sa cause reste incertaine.",
+		Misshapen:   "Ce résultat n’a pas la bonne forme.",
+		Unexplained: "Ce résultat est faux, et aucune faute connue ne l’explique.",
+	}[r.Outcome]
+}
+
+// Remark adds to the headline what the mistakes do not say, if anything.
+func (r Report) Remark() sheet.Text {
+	const earlier = " Testez les résultats qui le précèdent, pour trouver le premier qui est faux."
+	switch r.Outcome {
+	case Right:
+		return sheet.Say("Vos nombres sont ceux du cours, à leur précision près.")
+	case Imprecise:
+		return sheet.Say("Les valeurs attendues ne dépassent pas #, ce qui est trop peu pour la précision de vos nombres. Calculez en float64, et affichez tous les chiffres avec .tolist().",
+			significant(largest(r.Expected)))
+	case Undecided:
+		return sheet.Say("Sur ces données, plusieurs fautes différentes donnent ces nombres : nous n'en nommons aucune. Essayez avec des tailles toutes différentes.")
+	case Misshapen:
+		return sheet.Say("Il est de forme #, au lieu de #. Vérifiez que c'est bien le résultat annoncé, et qu'il est calculé sur les bonnes données.", shapeOf(r.Answer), shapeOf(r.Expected))
+	case Unexplained:
+		got, want := r.Answer.RawMatrix().Data[r.misfit], r.Expected.RawMatrix().Data[r.misfit]
+		rows, cols := r.Expected.Dims()
+		switch {
+		case rows*cols == 1:
+			return sheet.Say("Vous trouvez # au lieu de #."+earlier, significant(got), significant(want))
+		case min(rows, cols) == 1:
+			return sheet.Say("En case #, vous trouvez # au lieu de #."+earlier, r.misfit+1, significant(got), significant(want))
+		}
+		return sheet.Say("En ligne #, colonne #, vous trouvez # au lieu de #."+earlier, r.misfit/cols+1, r.misfit%cols+1, significant(got), significant(want))
+	}
+	return nil
+}
+
+// Named explains each mistake to someone who has a program to mend.
+func (r Report) Named() []sheet.NamedMistake {
+	named := make([]sheet.NamedMistake, len(r.Mistakes))
+	for at, m := range r.Mistakes {
+		named[at] = sheet.NamedMistake{ID: m.ID, Name: m.Name, Line: cmp.Or(m.Line, r.Subject.Line)}
+		for _, sentence := range []string{m.Why, m.Convention, m.InCode} {
+			if sentence != "" {
+				named[at].Why = append(named[at].Why, sheet.Say(sentence))
+			}
+		}
+	}
+	return named
+}
+
+// significant writes about six digits, whatever the size.
+func significant(v float64) string {
+	if size := math.Abs(v); size != 0 && size < 1e-3 {
+		return french.Scientific(v, 5)
+	}
+	return french.Short(v, 6)
+}
+
+func shapeOf(m *mat.Dense) string {
+	rows, cols := m.Dims()
+	return french.Int(rows) + "\u00a0×\u00a0" + french.Int(cols)
+}
+
+// largestFloat32Logit is where the exponential overflows a float32.
+const largestFloat32Logit = 88
+
+func (s *search) whyNotFinite() mistake.Mistake {
+	const line = "/cours/softmax#calcul-entropie-stable"
+	isLoss := s.Subject.quantity == mistake.Loss || s.Subject.quantity == mistake.Losses
+	overflows := mat.Max(s.tables[mistake.S]) > largestFloat32Logit && slices.ContainsFunc(s.Answer.RawMatrix().Data, math.IsNaN)
+	if isLoss && !overflows {
+		return mistake.Mistake{
+			ID: "log-zero", Name: "Sans doute le logarithme de 0", Line: line,
+			Why:    `Une probabilité arrondie à 0 donne $\ln 0$, qui vaut −inf, puis nan si on le multiplie par un 0 de la cible. Le logarithme d'un nombre négatif, un logit par exemple, donne nan lui aussi.`,
+			InCode: `Calculez le coût à partir des logits, après en avoir retranché le plus grand pour que l'exponentielle ne déborde pas.`,
+		}
+	}
+	return mistake.Mistake{
+		ID: "exp-overflow", Name: "Sans doute une exponentielle qui déborde", Line: line,
+		Why:    `L'exponentielle déborde au-delà de 709 en float64, et de 88 en float32 ; inf divisé par inf donne alors nan. Une division par une probabilité nulle, ou $\ln 0$, a le même effet.`,
+		InCode: `Avant le softmax, retranchez à chaque ligne son plus grand logit : S - S.max(axis=1, keepdims=True).`,
+	}
+}

@@ -1,0 +1,109 @@
+// Package exercise draws questions from a seed and grades their answers.
+package exercise
+
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"retroprop/internal/french"
+	"retroprop/internal/mistake"
+	"retroprop/internal/nn"
+	"retroprop/internal/quantity"
+	"retroprop/internal/sheet"
+)
+
+const (
+	// Path is the address of the list of exercises.
+	Path = "/exercices"
+	// LargestSeed bounds seeds, which start at 0.
+	LargestSeed = 999_999_999
+	// Decimals is how many decimals an answer, and any intermediate result, should keep.
+	Decimals = 3
+)
+
+// An Exercise is a kind of question.
+type Exercise struct {
+	Slug, Step, Title, Summary string
+	ask                        func(*dice) *Question
+}
+
+// All lists the exercises in the order of the course. A slug and its draws never change.
+func All() []Exercise {
+	return []Exercise{
+		{"formes", "Avant de dériver", "La forme des tableaux", "Combien de lignes, combien de colonnes ?", askShapes},
+		{"softmax", "Avant de dériver", "Le softmax", "Des logits aux probabilités.", askSoftmax},
+		{"cout", "Avant de dériver", "Le coût", "L'entropie croisée de chaque exemple, puis leur moyenne.", askLoss},
+		{"gradient-cout", "Étape 1", "Le gradient du coût", "Dériver par rapport aux probabilités.", askLossGradient},
+		{"jacobienne", "Étape 2", "La jacobienne du softmax", "Toute la matrice, diagonale comprise.", askJacobian},
+		{"delta", "Étape 2", "Le vecteur δ", "Des logits à l'erreur.", askDelta},
+		{"gradient-exemple", "Étapes 3 et 4", "Le gradient des poids", "Pour un seul exemple.", askExampleGradient},
+		{"gradient-lot", "Étape 4", "Les gradients d'un lot", "Les poids, puis les biais.", askBatchGradients},
+		{"pente", "Étape 5", "La pente de la sigmoïde", "Ce que l'erreur devra traverser.", askSlope},
+		{"erreur-cachee", "Étape 5", "L'erreur cachée", "Remonter par les poids, puis par l'activation.", askHiddenError},
+		{"gradient-cache", "Étape 5", "Le gradient des poids cachés", "Le dernier maillon de la chaîne.", askHiddenGradient},
+		{"descente", "Apprendre", "Une itération de descente", "Corriger les poids, dans le bon sens.", askDescent},
+		{"ligne-fausse", "Douter", "Trouvez la ligne fausse", "Une démonstration, une seule faute.", askFlaw},
+		{"passe-arriere", "Tout le calcul", "Toute la passe arrière", "Cinq questions qui s'enchaînent. Une faute ne compte qu'une fois.", askBackwardPass},
+	}
+}
+
+// Named finds an exercise by its slug.
+func Named(slug string) (Exercise, bool) {
+	for _, e := range All() {
+		if e.Slug == slug {
+			return e, true
+		}
+	}
+	return Exercise{}, false
+}
+
+// Slugs lists the slugs of all exercises.
+func Slugs() []string {
+	var slugs []string
+	for _, e := range All() {
+		slugs = append(slugs, e.Slug)
+	}
+	return slugs
+}
+
+// Heading introduces the exercise, as a page of its own.
+func (e Exercise) Heading() sheet.Heading {
+	return sheet.Heading{Address: Path + "/" + e.Slug, Step: e.Step, Title: french.Typeset(e.Title), Summary: french.Typeset(e.Summary)}
+}
+
+// Draw returns the question of a seed.
+func (e Exercise) Draw(seed int) *Question { return e.ask(newDice(e.Slug, seed)) }
+
+// A Question has either parts to compute, or a flaw to find.
+type Question struct {
+	Statement, Hint sheet.Text
+	Given           []*quantity.Table
+	Parts           []Part
+	Flaw            *Flaw
+
+	// inputs is what the statement gives, as the wrong formulas read it.
+	inputs map[mistake.Quantity]*mat.Dense
+	rate   float64
+}
+
+// A Part asks for one table.
+type Part struct {
+	Prompt string          // French, with formulas; empty when the statement says it all
+	Answer *quantity.Table // the right one
+	// Steps are the intermediate tables of the worked solution, and Method its opening sentence.
+	Steps  []*quantity.Table
+	Method string
+	// Line is the address of the line of the course that gives the answer.
+	Line string
+	// Shape is set when the answer is the numbers of rows and columns of the quantity.
+	Shape bool
+
+	quantity  mistake.Quantity
+	suspects  string // ids of mistakes
+	tolerance float64
+	// symptom points out what is plainly impossible in an answer, if anything.
+	symptom func(answer *mat.Dense) sheet.Text
+}
+
+func (q *Question) work(inputs map[mistake.Quantity]*mat.Dense) *mistake.Work {
+	return mistake.NewWork(inputs, nn.Sigmoid, q.rate)
+}

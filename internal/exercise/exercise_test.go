@@ -1,0 +1,272 @@
+package exercise
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"retroprop/internal/french"
+	"retroprop/internal/mistake"
+	"retroprop/internal/sheet"
+)
+
+const draws = 1000
+
+func cells(m *mat.Dense) []float64 { return slices.Clone(m.RawMatrix().Data) }
+
+func r3(v float64) float64 { return math.Round(v*1000) / 1000 }
+
+func rounded(values []float64) []float64 {
+	for at := range values {
+		values[at] = r3(values[at])
+	}
+	return values
+}
+
+func rightAnswers(q *Question) [][]float64 {
+	var answers [][]float64
+	for _, part := range q.Parts {
+		answers = append(answers, cells(part.Answer.Values))
+	}
+	return answers
+}
+
+func eachExercise(t *testing.T, test func(t *testing.T, e Exercise)) {
+	t.Helper()
+	for _, e := range All() {
+		if e.Draw(0).Flaw == nil {
+			t.Run(e.Slug, func(t *testing.T) { t.Parallel(); test(t, e) })
+		}
+	}
+}
+
+func TestTheRightAnswerIsAccepted(t *testing.T) {
+	eachExercise(t, func(t *testing.T, e Exercise) {
+		for seed := range draws {
+			q := e.Draw(seed)
+			exact, final := rightAnswers(q), rightAnswers(q)
+			for _, answer := range final {
+				rounded(answer)
+			}
+			for how, answers := range map[string][][]float64{"exact": exact, "rounded": final, "on paper": onPaper(e.Slug, q)} {
+				for at, v := range q.Grade(answers) {
+					if v.Grade != sheet.Correct {
+						t.Fatalf("seed %d, part %d, %s: %v is %s, against %v", seed, at+1, how, answers[at], v.Grade, exact[at])
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestOneWrongCellIsMarkedAlone(t *testing.T) {
+	eachExercise(t, func(t *testing.T, e Exercise) {
+		for seed := range 100 {
+			q := e.Draw(seed)
+			answers, last := rightAnswers(q), len(q.Parts)-1
+			spoiled := seed % len(answers[last])
+			answers[last][spoiled] += 0.005
+			v := q.Grade(answers)[last]
+			for at, grade := range v.Cells {
+				if (grade == sheet.Incorrect) != (at == spoiled) || v.Grade != sheet.Incorrect {
+					t.Fatalf("seed %d: cell %d is off, and the marks are %v", seed, spoiled, v.Cells)
+				}
+			}
+		}
+	})
+}
+
+// slipped answers rightly up to a part, and that part with a mistake.
+func slipped(q *Question, at int, m mistake.Mistake) [][]float64 {
+	part := q.Parts[at]
+	result := part.written(q.work(q.inputs).With(m).Result(part.quantity))
+	answers := rightAnswers(q)
+	clear(answers[at:])
+	answers[at] = rounded(cells(result))
+	return answers
+}
+
+func TestEachMistakeIsNamedAndNeverMisnamed(t *testing.T) {
+	eachExercise(t, func(t *testing.T, e Exercise) {
+		type way struct{ part, suspect int }
+		named, applies := map[way]int{}, map[way]bool{}
+		for seed := range draws {
+			q := e.Draw(seed)
+			for at, part := range q.Parts {
+				for n, m := range part.Suspects() {
+					v := q.Grade(slipped(q, at, m))[at]
+					applies[way{at, n}] = applies[way{at, n}] || v.Grade == sheet.Incorrect
+					switch {
+					case len(v.Mistakes) == 1 && v.Mistakes[0].ID == m.ID:
+						named[way{at, n}]++
+					case len(v.Mistakes) > 0:
+						t.Fatalf("seed %d, part %d: %s is called %s", seed, at+1, m.ID, v.Mistakes[0].ID)
+					}
+				}
+			}
+		}
+		worst := draws
+		for at, part := range e.Draw(0).Parts {
+			idle := strings.Fields(part.suspects)
+			for n, m := range part.Suspects() {
+				if !applies[way{at, n}] { // a variant for another quantity
+					continue
+				}
+				idle = slices.DeleteFunc(idle, func(id string) bool { return id == m.ID })
+				if worst = min(worst, named[way{at, n}]); named[way{at, n}] < draws*95/100 {
+					t.Errorf("part %d: %s is named in %d draws of %d", at+1, m.ID, named[way{at, n}], draws)
+				}
+			}
+			if len(idle) > 0 {
+				t.Errorf("part %d lists %v, which change nothing", at+1, idle)
+			}
+		}
+		t.Logf("the least often named mistake is named in %d draws of %d", worst, draws)
+	})
+}
+
+func TestThereAreManyPairsOfQuestionAndMistake(t *testing.T) {
+	pairs := 0
+	for _, e := range All() {
+		for _, part := range e.Draw(0).Parts {
+			pairs += len(strings.Fields(part.suspects))
+		}
+	}
+	if t.Log(pairs, "pairs"); pairs < 40 {
+		t.Fail()
+	}
+}
+
+func TestRandomAnswersGetNoName(t *testing.T) {
+	eachExercise(t, func(t *testing.T, e Exercise) {
+		rng := rand.New(rand.NewPCG(1, 2))
+		for seed := range draws {
+			q := e.Draw(seed)
+			answers := rightAnswers(q)
+			for _, answer := range answers {
+				size := 2 * max(slices.Max(answer), -slices.Min(answer))
+				for at := range answer {
+					answer[at] = r3(size * (2*rng.Float64() - 1))
+				}
+			}
+			for at, v := range q.Grade(answers) {
+				if len(v.Mistakes) > 0 {
+					t.Fatalf("seed %d: %v is called %s", seed, answers[at], v.Mistakes[0].ID)
+				}
+			}
+		}
+	})
+}
+
+func draw(slug string, seed int) *Question {
+	e, _ := Named(slug)
+	return e.Draw(seed)
+}
+
+func scale(values []float64, factor float64) {
+	for at := range values {
+		values[at] = r3(values[at] * factor)
+	}
+}
+
+func TestAnEarlySlipCountsOnce(t *testing.T) {
+	for seed := range draws {
+		q := draw("passe-arriere", seed)
+		answers := rightAnswers(q)
+		for _, answer := range answers { // every later table is linear in δ
+			scale(answer, -1)
+		}
+		for at, v := range q.Grade(answers) {
+			if at == 0 && (len(v.Mistakes) != 1 || v.Mistakes[0].ID != "sign") || at > 0 && v.Grade != sheet.Carried {
+				t.Fatalf("seed %d, part %d: %+v", seed, at+1, v)
+			}
+		}
+
+		// A second slip is named on top of the first.
+		answers[3] = answers[2]
+		if v := q.Grade(answers)[3]; len(v.Mistakes) != 1 || v.Mistakes[0].ID != "missing-slope" {
+			t.Fatalf("seed %d: %+v", seed, v)
+		}
+	}
+}
+
+func TestTwoMistakesInOneAnswer(t *testing.T) {
+	q := draw("gradient-lot", 1)
+	answers := rightAnswers(q)
+	scale(answers[0], -4)
+	if m := q.Grade(answers)[0].Mistakes; len(m) != 2 || m[0].ID != "sign" || m[1].ID != "missing-mean" {
+		t.Errorf("got %v", m)
+	}
+}
+
+func TestMistakesThatCoincideAreNotNamed(t *testing.T) {
+	q := draw("gradient-cout", 1)
+	class := slices.Index(cells(q.inputs[mistake.Y]), 1)
+	yHat := q.Given[0].Values.RawRowView(0)
+	yHat[class+1] = 0.9 // the next class is now the predicted one
+	answer := make([]float64, len(yHat))
+	answer[class+1] = -1 / 0.9
+	if v := q.Grade([][]float64{answer})[0]; len(v.Mistakes) > 0 || !v.Undecided {
+		t.Errorf("got %+v", v)
+	}
+}
+
+func TestAFlawChangesTheValueOnce(t *testing.T) {
+	positions := map[int]bool{}
+	for seed := range draws {
+		flaw := draw("ligne-fausse", seed).Flaw
+		positions[flaw.At] = true
+		for at, line := range flaw.Lines[1:] {
+			if jumps := math.Abs(line.Value.Number-flaw.Lines[at].Value.Number) > 0.004; jumps != (at+1 == flaw.At) {
+				t.Fatalf("seed %d: line %d is worth %v after %v, and the flaw is on line %d", seed, at+2, line.Value.Number, flaw.Lines[at].Value.Number, flaw.At+1)
+			}
+		}
+	}
+	if len(positions) != 5 {
+		t.Errorf("flaws stand at %v", positions)
+	}
+}
+
+// numbers writes all that a seed decides, and none of the wording.
+func numbers(q *Question) string {
+	var all []string
+	for _, table := range q.Given {
+		for _, v := range cells(table.Values) {
+			all = append(all, french.ForLink(french.Round(v, 6)))
+		}
+	}
+	texts := []sheet.Text{q.Statement}
+	if q.Flaw != nil {
+		all = append(all, fmt.Sprint(q.Flaw.At, len(q.Flaw.Lines), french.Round(q.Flaw.Lines[q.Flaw.At].Value.Number, 6)))
+		texts = append(texts, q.Flaw.Setting)
+	}
+	for _, span := range slices.Concat(texts...) {
+		all = append(all, span.Slots...)
+	}
+	return strings.Join(all, " ")
+}
+
+// Lecturers print seeds on paper. If this test fails, the change is wrong, not the test.
+func TestReleasedSeedsNeverChange(t *testing.T) {
+	if got := numbers(draw("delta", 1)); got != "FIRST" {
+		t.Errorf("delta, seed 1: %s", got)
+	}
+	for slug, want := range map[string]string{
+		//FROZEN
+	} {
+		hash := sha256.New()
+		for seed := range 200 {
+			fmt.Fprintln(hash, numbers(draw(slug, seed)))
+		}
+		fmt.Fprintln(hash, numbers(draw(slug, LargestSeed)))
+		if got := fmt.Sprintf("%x", hash.Sum(nil)[:6]); got != want {
+			t.Errorf("%q: %q,", slug, got)
+		}
+	}
+}

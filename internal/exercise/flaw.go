@@ -1,0 +1,73 @@
+package exercise
+
+import (
+	"slices"
+
+	"retroprop/internal/french"
+	"retroprop/internal/sheet"
+)
+
+// A Flaw is a derivation with one line that does not follow from the one before.
+type Flaw struct {
+	Lines   []sheet.Line // with their reasons and values, for the solution
+	At      int          // the faulty one, from 0
+	Mistake sheet.NamedMistake
+	Setting sheet.Text // the numbers that the values are for
+}
+
+// A proof is a right derivation.
+type proof struct {
+	goal, left, line string
+	steps            []step
+	// numbers draws where to evaluate it, and gives the value of all its lines.
+	numbers func(*dice) (setting sheet.Text, v values)
+}
+
+type step struct{ tex, why string }
+
+// values holds the right value of a proof, and the numbers that wrong values are made of.
+type values struct{ right, a, b, c float64 }
+
+// A slip replaces the lines of a proof from one on. They all have the same wrong value.
+type slip struct {
+	proof     proof
+	at        int
+	name, why string
+	lines     []string
+	value     func(values) float64
+}
+
+func askFlaw(d *dice) *Question {
+	s := slips()[d.between(0, slipCount-1)]
+	setting, v := s.proof.numbers(d)
+	flaw := &Flaw{At: s.at, Setting: setting, Mistake: sheet.NamedMistake{
+		Name: french.Typeset(s.name), Line: "/cours/" + s.proof.line,
+		Why: []sheet.Text{sheet.Say(s.why), slices.Concat(sheet.Say("La ligne juste : "), s.proof.equation(s.proof.steps[s.at].tex, true))},
+	}}
+	for at, step := range s.proof.steps {
+		value := v.right
+		if at >= s.at {
+			step.tex, value = s.lines[at-s.at], s.value(v)
+		}
+		line := sheet.Line{
+			Right: s.proof.equation(step.tex, at == 0), Why: sheet.Say(step.why), Faulty: at == s.at,
+			Value: sheet.LineValue{Number: value, Text: french.Format(value, Decimals), IsNumber: true},
+		}
+		flaw.Lines = append(flaw.Lines, line)
+	}
+	return &Question{
+		Statement: sheet.Say(s.proof.goal + ` Une seule ligne ne découle pas de ce qui la précède ; les suivantes ne font que la prolonger. Laquelle ?`),
+		Hint:      sheet.Say(`Ne partez pas du résultat. Pour chaque ligne, demandez-vous quelle règle permet de l'écrire, et suivez les signes moins un à un.`),
+		Flaw:      flaw,
+	}
+}
+
+func (p proof) equation(right string, withLeft bool) sheet.Text {
+	left := "{}"
+	if withLeft {
+		left = p.left
+	}
+	return sheet.Math(`\displaystyle ` + left + " = " + right)
+}
+
+func short(v float64) string { return french.Short(v, Decimals) }

@@ -1,0 +1,127 @@
+package exercise
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"retroprop/internal/mistake"
+	"retroprop/internal/sheet"
+)
+
+// coarse is how far a cell can be after rounding to one decimal too few.
+const coarse = 0.011
+
+// A Verdict is what the answer to one part is worth. Its grade is empty when there is no answer.
+type Verdict struct {
+	Grade sheet.Grade
+	Cells []sheet.Grade // row by row
+	// Expected is what the cells were marked against: the right table, or what follows from her earlier ones.
+	Expected *mat.Dense
+
+	// The rest is about an incorrect answer.
+	Mistakes  []mistake.Mistake
+	Undecided bool // several mistakes give it, so none is named
+	Coarse    bool // it is nearly right, and perhaps just rounded too much
+	Symptom   sheet.Text
+}
+
+// Suspects lists the mistakes that the part can name.
+func (p Part) Suspects() []mistake.Mistake { return mistake.Among(strings.Fields(p.suspects)...) }
+
+// Tolerance is how far a cell may be from its right value.
+func (p Part) Tolerance() float64 { return cmp.Or(p.tolerance, usualTolerance) }
+
+// Grade marks one answer for each part, row by row, or nil for a part left out. A part is also right
+// when it follows from the answers before it, so that a slip counts once.
+func (q *Question) Grade(answers [][]float64) []Verdict {
+	verdicts := make([]Verdict, len(q.Parts))
+	hers, understood := maps.Clone(q.inputs), true
+	for at, part := range q.Parts {
+		if answers[at] == nil {
+			continue
+		}
+		rows, cols := part.Answer.Dims()
+		answer := mat.NewDense(rows, cols, answers[at])
+		verdicts[at] = q.grade(part, answer, maps.Clone(hers), understood)
+		understood = understood && (verdicts[at].Grade != sheet.Incorrect || len(verdicts[at].Mistakes) > 0)
+		if !part.Shape {
+			hers[part.quantity] = answer
+		}
+	}
+	return verdicts
+}
+
+func (q *Question) grade(part Part, answer *mat.Dense, hers map[mistake.Quantity]*mat.Dense, understood bool) Verdict {
+	right, herWork := part.Answer.Values, q.work(hers)
+	carried := part.written(herWork.Result(part.quantity))
+	v := Verdict{Grade: sheet.Incorrect, Expected: carried}
+	if within(carried, right, part.Tolerance()) {
+		v.Expected = right
+	}
+	for at, cell := range answer.RawMatrix().Data {
+		grade := sheet.Incorrect
+		if near(cell, right.RawMatrix().Data[at], part.Tolerance()) {
+			grade = sheet.Correct
+		} else if near(cell, carried.RawMatrix().Data[at], part.Tolerance()) {
+			grade = sheet.Carried
+		}
+		v.Cells = append(v.Cells, grade)
+	}
+
+	switch {
+	case within(answer, right, part.Tolerance()):
+		v.Grade = sheet.Correct
+	case within(answer, carried, part.Tolerance()):
+		v.Grade = sheet.Carried
+	default:
+		v.Coarse = within(answer, v.Expected, coarse) && !part.Shape
+		if part.symptom != nil && v.Expected == right {
+			v.Symptom = part.symptom(answer)
+		}
+		// One number can fit by chance. It is only evidence when what it builds on is understood.
+		if understood || len(v.Cells) > 1 {
+			v.Mistakes, v.Undecided = part.identify(answer, herWork)
+		}
+		if !slices.Contains(v.Cells, sheet.Incorrect) { // some cells follow the slip, and others do not
+			for at, grade := range v.Cells {
+				if grade == sheet.Carried {
+					v.Cells[at] = sheet.Incorrect
+				}
+			}
+		}
+	}
+	return v
+}
+
+func (p Part) identify(answer *mat.Dense, work *mistake.Work) (mistakes []mistake.Mistake, undecided bool) {
+	depth := mistake.OneAndAGeneral
+	if len(answer.RawMatrix().Data) < 3 {
+		depth = mistake.One
+	}
+	found, undecided := work.Identify(p.quantity, p.Suspects(), depth, func(result *mat.Dense) bool {
+		// A wrong formula may be large, and its rounding errors with it.
+		size := max(mat.Max(result), -mat.Min(result))
+		return !math.IsInf(size, 0) && within(answer, p.written(result), p.Tolerance()*max(1, size))
+	})
+	return found.Mistakes, undecided
+}
+
+// written is a result as the student would type it.
+func (p Part) written(result *mat.Dense) *mat.Dense {
+	if p.Shape {
+		return dimensions(result)
+	}
+	return result
+}
+
+// within compares cells in reading order, since a transposed result can only be typed that way.
+func within(a, b *mat.Dense, tolerance float64) bool {
+	return slices.EqualFunc(a.RawMatrix().Data, b.RawMatrix().Data, func(x, y float64) bool { return near(x, y, tolerance) })
+}
+
+func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance+1e-12 }

@@ -1,0 +1,244 @@
+package exercise
+
+import (
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"retroprop/internal/french"
+	"retroprop/internal/mistake"
+	"retroprop/internal/nn"
+	"retroprop/internal/quantity"
+	"retroprop/internal/sheet"
+)
+
+// The tolerances cover the worst case of rounding every intermediate result to three decimals.
+const (
+	usualTolerance = 0.002
+	// A rounded slope is then multiplied by an error of up to 1.7, and again by an input of up to 2.
+	hiddenErrorTolerance    = 0.003
+	hiddenGradientTolerance = 0.004
+)
+
+const slopeSuspects = "slope-of-h activation-for-slope half-slope tanh-slope missing-inner-derivative"
+
+// shape gives sizes that are all different, so that a wrong transpose shows.
+func shape(d, l, k int) nn.Shape { return nn.Shape{D: d, L: l, K: k} }
+
+func askSoftmax(d *dice) *Question {
+	s := d.scene(recipe{shape: shape(2, 3, 4), fromLogits: true})
+	q := s.pose(s.S)
+	q.Statement = sheet.Say(`Voici les logits d'un exemple. Calculez ses probabilités $\vy = \operatorname{softmax}(\vs)$.`)
+	q.Hint = sheet.Say(`Calculez les quatre exponentielles $e^{\s{k}}$, puis leur somme $Z$. Chaque probabilité est une exponentielle divisée par $Z$.`)
+	q.Parts = []Part{{
+		Answer: s.YHat, quantity: mistake.YHat, Line: "/cours/softmax#le-softmax", symptom: summingTo(1, `La somme de vos probabilités vaut #, au lieu de 1.`),
+		Method:   `On divise chaque exponentielle par la somme de toutes.`,
+		suspects: "unnormalised missing-exp sigmoid-per-class softmin own-term-left-out exp-of-sum hard-max",
+	}}
+	return q
+}
+
+func askLoss(d *dice) *Question {
+	s := d.sceneWhere(recipe{shape: shape(2, 5, 3), examples: 4}, func(s scene) bool {
+		return floats.Max(s.Pass.Losses)-floats.Min(s.Pass.Losses) > 0.9
+	})
+	q := s.pose(s.YHat, s.classes())
+	q.Statement = sheet.Say(`Voici les probabilités prédites pour un lot de quatre exemples, et leurs vraies classes.`)
+	q.Hint = sheet.Say(`Dans chaque ligne, une seule probabilité compte : celle de la vraie classe. Prenez son logarithme népérien, et changez le signe.`)
+	q.Parts = []Part{{
+		Prompt: `Calculez le coût $\ell_i$ de chaque exemple.`, Method: `Seule compte la probabilité de la vraie classe.`,
+		Answer: s.Losses, quantity: mistake.Losses, Line: "/cours/softmax#ligne-entropie-resultat", symptom: positive(`Un coût n'est jamais négatif, or vous trouvez #.`),
+		suspects: "sign log10 log2 predicted-class class-after all-classes mean-over-classes early-mean " +
+			"binary-cross-entropy prediction-as-weight entropy missing-log squared-error",
+	}, {
+		Prompt: `Calculez le coût moyen $\Loss$ du lot.`, Method: `On fait la moyenne sur les exemples.`,
+		Answer: s.Loss, quantity: mistake.Loss, Line: "/cours/modele#figure-passe-cout",
+		suspects: "sign missing-mean k-for-n mean-over-classes log-of-mean",
+	}}
+	return q
+}
+
+func askLossGradient(d *dice) *Question {
+	s := d.scene(recipe{shape: shape(2, 3, 4)})
+	q := s.pose(s.YHat)
+	q.Statement = sheet.Say(`Voici les probabilités prédites pour un exemple de vraie classe $\cs = #$. Calculez le gradient du coût par rapport à ces probabilités, $\nabla_{\vy}\ell$.`, s.class+1)
+	q.Hint = sheet.Say(`Le coût est $\ell = -\ln\yh{#}$. De quelles probabilités dépend-il, et quelle est la dérivée de $\ln t$ ?`, s.class+1)
+	q.Parts = []Part{{
+		Answer: s.LossGradient, quantity: mistake.LossGradient, Line: "/cours/derivee-cout#ligne-cout-deux-cas-vraie-classe",
+		Method:   `Le coût ne dépend que de la probabilité de la vraie classe.`,
+		symptom:  negativeAt(s.class, `Augmenter la probabilité de la vraie classe fait baisser le coût : cette dérivée est négative, or vous trouvez #.`),
+		suspects: "sign all-classes same-everywhere not-inverted log-kept log10 predicted-class class-after answered-delta binary-cross-entropy",
+	}}
+	return q
+}
+
+func askJacobian(d *dice) *Question {
+	s := d.scene(recipe{shape: shape(2, 4, 3)})
+	q := s.pose(s.YHat)
+	q.Statement = sheet.Say(`Voici les probabilités données par un softmax. Calculez sa jacobienne $J$, dont la case $(p, q)$ est $\partial\yh{p}/\partial\s{q}$.`)
+	q.Hint = sheet.Say(`Il y a deux formules : l'une pour la diagonale, l'autre pour le reste. Pour vous relire, vérifiez que la somme de chaque ligne est nulle.`)
+	q.Parts = []Part{{
+		Answer: s.Jacobian("p", "q"), quantity: mistake.Jacobian, Line: "/cours/jacobienne#ligne-jacobienne-kronecker-resultat",
+		Method:   `Sur la diagonale, $\yh{p}\,(1 - \yh{p})$ ; ailleurs, $-\yh{p}\,\yh{q}$.`,
+		symptom:  summingTo(0, `La somme de chaque ligne de $J$ est nulle, or l'une des vôtres a pour somme #.`),
+		suspects: "quotient-reversed diagonal-only off-diagonal-sign missing-kronecker kronecker-always constant-denominator missing-factor",
+	}}
+	return q
+}
+
+func (s scene) deltaPart(moreSuspects string) Part {
+	sum := summingTo(0, `La somme des composantes de $\vd$ est nulle, or la vôtre vaut #.`)
+	sign := negativeAt(s.class, `La composante de la vraie classe est toujours négative, or vous trouvez #.`)
+	return Part{
+		Answer: s.Delta, quantity: mistake.Delta, Line: "/cours/delta#ligne-delta-difference-resultat",
+		Method: `L'erreur est la prédiction moins la cible.`,
+		symptom: func(answer *mat.Dense) sheet.Text {
+			if text := sign(answer); text != nil {
+				return text
+			}
+			return sum(answer)
+		},
+		suspects: "sign off-diagonal-sign diagonal-only all-classes missing-target class-number class-after predicted-class " +
+			"jacobian-row jacobian-twice extra-slope " + moreSuspects,
+	}
+}
+
+func askDelta(d *dice) *Question {
+	s := d.scene(recipe{shape: shape(2, 3, 4), fromLogits: true})
+	q := s.pose(s.S)
+	q.Statement = sheet.Say(`Voici les logits d'un exemple de vraie classe $\cs = #$. Calculez son erreur $\vd = \partial\ell/\partial\vs$.`, s.class+1)
+	q.Hint = sheet.Say(`Commencez par le softmax. Inutile ensuite de former la jacobienne : l'étape 2 a montré que tout se simplifie en une soustraction.`)
+	part := s.deltaPart("logits-for-probabilities hard-max log10 unnormalised sigmoid-per-class")
+	part.Steps, part.Method = []*quantity.Table{s.YHat}, `On calcule les probabilités, puis on leur retranche la cible.`
+	q.Parts = []Part{part}
+	return q
+}
+
+func (s scene) weightGradientPart(moreSuspects string) Part {
+	return Part{
+		Answer: s.GradW, quantity: mistake.GradW, Line: "/cours/gradient-poids#ligne-poids-exemple-resultat",
+		Method:   `Chaque case est l'entrée du poids fois l'erreur de sa classe.`,
+		symptom:  summingTo(0, `Comme celle de $\vd$, la somme de chaque ligne de ce gradient est nulle ; or l'une des vôtres a pour somme #.`),
+		suspects: "sign transposed missing-input missing-sum " + moreSuspects,
+	}
+}
+
+func askExampleGradient(d *dice) *Question {
+	s := d.scene(recipe{shape: shape(4, 2, 3)})
+	q := s.pose(s.U, s.H, s.W, s.YHat)
+	q.Statement = sheet.Say(`Voici la fin de la passe avant d'un exemple de vraie classe $\cs = #$. Calculez le gradient $\partial\ell/\partial W$. Toutes les données ne sont pas utiles.`, s.class+1)
+	q.Hint = sheet.Say(`Calculez d'abord l'erreur $\vd$. La case $(j, k)$ du gradient est le produit de ce qui entre dans l'arête par l'erreur qui se trouve à l'autre bout.`)
+	part := s.weightGradientPart("u-for-h w-for-h early-slope missing-target predicted-class class-after")
+	part.Steps, part.Method = []*quantity.Table{s.Delta}, `On calcule l'erreur, puis son produit extérieur avec $\vh$.`
+	q.Parts = []Part{part}
+	return q
+}
+
+func askBatchGradients(d *dice) *Question {
+	s := d.sceneWhere(recipe{shape: shape(5, 2, 3), examples: 4}, func(s scene) bool {
+		return s.GradW.Scale() > 0.1003 && s.GradB.Scale() > 0.153
+	})
+	q := s.pose(s.H, s.Delta)
+	q.Statement = sheet.Say(`Voici, pour un lot de quatre exemples, les activations cachées et les erreurs. Une ligne de $\mD$ est le $\vd$ d'un exemple.`)
+	q.Hint = sheet.Say(`Le gradient du coût moyen est la moyenne des gradients des exemples. Pour la case $(j, k)$, multipliez terme à terme la colonne $j$ de $\mH$ par la colonne $k$ de $\mD$.`)
+	weights := s.weightGradientPart("missing-mean mean-twice k-for-n product-of-means one-example")
+	weights.Prompt, weights.Line = `Calculez le gradient des poids, $\nabla_W\Loss$.`, "/cours/gradient-poids#ligne-poids-lot-resultat"
+	weights.Method = `C'est $\mH\T\mD/N$ : chaque case est une moyenne sur les exemples.`
+	q.Parts = []Part{weights, {
+		Prompt: `Calculez le gradient des biais, $\nabla_{\vb}\Loss$.`, Method: `C'est la moyenne des lignes de $\mD$.`,
+		Answer: s.GradB, quantity: mistake.GradB, Line: "/cours/gradient-poids#ligne-biais-lot-moyenne",
+		symptom:  summingTo(0, `Comme celle de chaque $\vd$, la somme de ce gradient est nulle ; or la vôtre vaut #.`),
+		suspects: "sign missing-mean mean-twice k-for-n one-example bias-slope-only missing-sum",
+	}}
+	return q
+}
+
+func askSlope(d *dice) *Question {
+	s := d.scene(recipe{shape: shape(2, 4, 3), fromU: true})
+	q := s.pose(s.U)
+	q.Statement = sheet.Say(`Voici les pré-activations de quatre unités cachées. Calculez la pente de la sigmoïde en chacune, $\sigma'(\vu)$.`)
+	q.Hint = sheet.Say(`Calculez d'abord $\h{j} = \sigma(u_j) = 1/(1 + e^{-u_j})$. La pente s'écrit avec $\h{j}$ seulement.`)
+	q.Parts = []Part{{
+		Answer: s.Slope, quantity: mistake.Slope, Steps: []*quantity.Table{s.H}, Line: "/cours/couche-cachee#ligne-sigmoide-resultat",
+		Method:   `On calcule les activations, puis $\h{j}\,(1 - \h{j})$.`,
+		symptom:  outside(0, 0.25, `La pente de la sigmoïde est toujours entre 0 et $1/4$, or vous trouvez #.`),
+		suspects: "slope-sign u-in-slope " + slopeSuspects,
+	}}
+	return q
+}
+
+func (s scene) hiddenErrorPart(moreSuspects string) Part {
+	return Part{
+		Answer: s.DeltaH, quantity: mistake.DeltaH, Line: "/cours/couche-cachee#ligne-cachee-erreur-general", tolerance: hiddenErrorTolerance,
+		Steps: []*quantity.Table{s.Slope}, Method: `On multiplie terme à terme par la pente de la sigmoïde.`,
+		suspects: "sign missing-slope u-in-slope " + slopeSuspects + " " + moreSuspects,
+	}
+}
+
+func askHiddenError(d *dice) *Question {
+	s := d.scene(recipe{shape: shape(2, 4, 3)})
+	q := s.pose(s.Delta, s.W, s.U, s.H)
+	q.Statement = sheet.Say(`Voici l'erreur d'un exemple, les poids de sortie et sa couche cachée, à activation sigmoïde. Calculez l'erreur cachée $\vdh = \partial\ell/\partial\vu$.`)
+	q.Hint = sheet.Say(`Deux maillons : l'unité $j$ reçoit les erreurs de toutes les classes par la ligne $j$ de $W$, puis ce total traverse la sigmoïde.`)
+	part := s.hiddenErrorPart("missing-sum reshaped")
+	part.Steps, part.Method = []*quantity.Table{s.GradH, s.Slope}, `L'erreur remonte par les poids, puis on la multiplie terme à terme par la pente.`
+	q.Parts = []Part{part}
+	return q
+}
+
+func (s scene) hiddenGradientPart(moreSuspects string) Part {
+	return Part{
+		Answer: s.GradWh, quantity: mistake.GradWh, Line: "/cours/couche-cachee#ligne-cachee-poids-un-terme", tolerance: hiddenGradientTolerance,
+		Method:   `Chaque case est l'entrée du poids fois l'erreur de son unité.`,
+		suspects: "sign transposed missing-input " + moreSuspects,
+	}
+}
+
+func askHiddenGradient(d *dice) *Question {
+	s := d.scene(recipe{shape: shape(2, 3, 4)})
+	q := s.pose(s.X, s.H, s.GradH)
+	q.Statement = sheet.Say(`Voici les entrées d'un exemple, ses activations cachées (sigmoïde) et son erreur déjà remontée par les poids. Calculez le gradient $\partial\ell/\partial W^h$.`)
+	q.Hint = sheet.Say(`$\vd W\T$ n'est pas encore l'erreur cachée : il lui reste à traverser la sigmoïde. Ensuite, c'est un produit extérieur, comme à l'étape 4.`)
+	part := s.hiddenGradientPart("missing-slope " + slopeSuspects)
+	part.Steps, part.Method = []*quantity.Table{s.Slope, s.DeltaH}, `On calcule les pentes, l'erreur cachée, puis son produit extérieur avec $\vx$.`
+	q.Parts = []Part{part}
+	return q
+}
+
+func askDescent(d *dice) *Question {
+	s := d.scene(recipe{shape: shape(5, 2, 3), examples: 4})
+	copy(s.GradW.Values.RawMatrix().Data, over(100, d.signed(6, 10, 90, anything)))
+	q := s.pose(s.W, s.GradW)
+	q.rate = float64(d.between(1, 4)) / 10
+	q.Statement = sheet.Say(`Voici des poids et leur gradient. Donnez les nouveaux poids $W'$ après une itération de descente, avec le pas $\eta = #$.`, french.Short(q.rate, 1))
+	q.Hint = sheet.Say(`Chaque poids se déplace à l'opposé de sa dérivée, d'une fraction $\eta$ de celle-ci.`)
+	next := s.AfterStep(q.rate).W
+	next.Symbol, next.Badge = "W'", sheet.Badge{}
+	q.Parts = []Part{{
+		Answer: next, quantity: mistake.NextW, Line: "/cours/descente#figure-une-iteration", Method: `On retranche à chaque poids $\eta$ fois sa dérivée.`,
+		suspects: "ascent missing-rate step-only rate-on-weights divided-by-rate update-reversed",
+	}}
+	return q
+}
+
+func askBackwardPass(d *dice) *Question {
+	s := d.scene(recipe{shape: shape(2, 3, 4)})
+	q := s.pose(s.X, s.U, s.H, s.W, s.YHat)
+	q.Statement = sheet.Say(`Voici la passe avant d'un exemple de vraie classe $\cs = #$, dans un réseau à activation sigmoïde. Faites toute la passe arrière. Si vous vous trompez en route, la suite est corrigée d'après vos propres résultats.`, s.class+1)
+	q.Hint = sheet.Say(`Deux gestes se répètent. Le gradient d'une couche est son entrée transposée fois son erreur. L'erreur remonte par les poids transposés, puis par la pente.`)
+	q.Parts = []Part{s.deltaPart(""), s.weightGradientPart("u-for-h w-for-h early-slope"), {
+		Answer: s.GradH, quantity: mistake.GradH, Line: "/cours/couche-cachee#ligne-cachee-retour-resultat",
+		Method:   `L'unité $j$ reçoit les erreurs de toutes les classes, par la ligne $j$ de $W$.`,
+		suspects: "sign missing-sum reshaped gradient-for-weights slope-twice",
+	}, s.hiddenErrorPart(""), s.hiddenGradientPart("")}
+	s.GradH.Symbol = `\partial\ell/\partial\vh`
+	for at, prompt := range []string{
+		`Calculez l'erreur $\vd = \partial\ell/\partial\vs$.`,
+		`Calculez le gradient des poids de sortie, $\partial\ell/\partial W$.`,
+		`Faites remonter l'erreur jusqu'aux activations : calculez $\partial\ell/\partial\vh$.`,
+		`Calculez l'erreur cachée $\vdh = \partial\ell/\partial\vu$.`,
+		`Calculez le gradient des poids cachés, $\partial\ell/\partial W^h$.`,
+	} {
+		q.Parts[at].Prompt = prompt
+	}
+	return q
+}

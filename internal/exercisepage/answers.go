@@ -1,0 +1,191 @@
+package exercisepage
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"retroprop/internal/exercise"
+	"retroprop/internal/french"
+	"retroprop/internal/param"
+	"retroprop/internal/quantity"
+	"retroprop/internal/sheet"
+)
+
+const noKnownMistake = "Aucune des fautes que nous connaissons ne donne ces nombres."
+
+// fillParts gives each part its grid and its feedback, in a figure of its own unless it is only a shape.
+func (a attempt) fillParts() (blocks []sheet.Block, grades []sheet.Grade) {
+	answers, controls := make([][]float64, len(a.Parts)), make([]sheet.Control, len(a.Parts))
+	for at, part := range a.Parts {
+		answers[at], controls[at] = a.read(at, part)
+	}
+
+	var shapes []sheet.Panel
+	for at, verdict := range a.Grade(answers) {
+		part, control := a.Parts[at], controls[at]
+		for cell, grade := range verdict.Cells {
+			control.Fields[cell].Grade = grade
+		}
+		grades = append(grades, verdict.Grade)
+		reply := feedback(part, answers[at], verdict)
+		if part.Shape {
+			shapes = append(shapes, sheet.Group{Panels: []sheet.Panel{sheet.Passage{Text: sheet.Say(part.Prompt)}, control, reply}})
+			continue
+		}
+
+		var panels []sheet.Panel
+		if part.Prompt != "" {
+			panels = append(panels, sheet.Passage{Title: "Question " + strconv.Itoa(at+1), Text: sheet.Say(part.Prompt)})
+		}
+		panels = append(panels, control)
+		if at == 0 {
+			panels = append(panels, sheet.Note{Kind: sheet.Remark, Text: sheet.Say("Gardez trois décimales, y compris en cours de calcul. Vous pouvez écrire −0,75 ou −3/4.")})
+		}
+		blocks = append(blocks, figure("question-"+strconv.Itoa(at+1), append(panels, check(), reply)...))
+	}
+	if shapes != nil {
+		blocks = append(blocks, figure("formes", append(shapes, check())...))
+	}
+	return blocks, grades
+}
+
+// read returns the answer to a part, which is nil unless every cell holds a number.
+func (a attempt) read(at int, part exercise.Part) ([]float64, sheet.Control) {
+	spec := param.Spec{
+		Key: "r" + strconv.Itoa(at+1), Label: "$" + part.Answer.Symbol + "$", Name: "Réponse " + strconv.Itoa(at+1),
+		Style: sheet.Answers, Local: true, Blank: true,
+	}
+	if spec.Rows, spec.Cols = part.Answer.Dims(); part.Shape {
+		spec.Style, spec.Whole, spec.Min, spec.Max = sheet.Dimensions, true, 1, 9999
+	}
+	values, entry := a.form.Table(spec, func(int, int) float64 { return 0 }), a.form.Entry(spec.Key)
+	if !entry.Changed || entry.Control.Fault != "" {
+		values = nil
+	}
+	return values, entry.Control
+}
+
+func feedback(part exercise.Part, answer []float64, v exercise.Verdict) sheet.Feedback {
+	reply := sheet.Feedback{Grade: v.Grade}
+	switch v.Grade {
+	case sheet.Correct:
+		reply.Title = "C’est juste."
+	case sheet.Carried:
+		reply.Title = "C’est juste, en partant de vos résultats précédents."
+		reply.Remarks = []sheet.Text{sheet.Say("Ces nombres ne sont pas les bons, mais la faute vient de plus haut : elle n'est pas comptée une seconde fois.")}
+	case sheet.Incorrect:
+		explain(&reply, part, answer, v)
+	}
+	return reply
+}
+
+func explain(reply *sheet.Feedback, part exercise.Part, answer []float64, v exercise.Verdict) {
+	reply.Title = wrongCells(v.Cells)
+	if part.Shape {
+		reply.Title = "Ce n’est pas la bonne forme."
+	}
+	for _, m := range v.Mistakes {
+		reply.Mistakes = append(reply.Mistakes, sheet.NamedMistake{ID: m.ID, Name: m.Name, Why: []sheet.Text{sheet.Say(m.Why)}, Line: cmp.Or(m.Line, part.Line)})
+	}
+	say := func(sentence string, values ...any) {
+		reply.Remarks = append(reply.Remarks, sheet.Say(sentence, values...))
+	}
+	if v.Symptom != nil {
+		reply.Remarks = append(reply.Remarks, v.Symptom)
+	}
+
+	switch {
+	case v.Undecided:
+		say("Sur ces nombres, plusieurs fautes donnent votre réponse : nous ne pouvons pas dire laquelle vous avez faite.")
+	case len(v.Mistakes) == 0 && v.Coarse:
+		say("Vous êtes tout près. Avez-vous gardé trois décimales à chaque étape ?")
+	case len(v.Mistakes) == 0:
+		say(noKnownMistake + " Refaites le calcul, ou demandez un indice.")
+	case !part.Shape:
+		at := slices.Index(v.Cells, sheet.Incorrect)
+		_, cols := part.Answer.Dims()
+		cell, typed := quantity.Ref{Table: part.Answer, Row: at / cols, Col: at % cols}, french.Short(answer[at], exercise.Decimals)
+		if v.Expected != part.Answer.Values {
+			say("#, cela vous donne #. En partant de vos résultats précédents, on attendait #.",
+				place(cell), typed, french.Format(v.Expected.At(cell.Row, cell.Col), exercise.Decimals))
+			return
+		}
+		say("#, cela vous donne #. Voici le bon calcul :", place(cell), typed)
+		reply.Panels = []sheet.Panel{sheet.Formula{Text: quantity.Substitution(cell, exercise.Decimals)}}
+	}
+}
+
+func wrongCells(cells []sheet.Grade) string {
+	switch wrong := count(cells, sheet.Incorrect); {
+	case len(cells) == 1:
+		return "Ce n’est pas le bon nombre."
+	case wrong == len(cells):
+		return "Aucune case n’est juste."
+	case wrong == 1:
+		return "Une case est fausse."
+	default:
+		return french.Int(wrong) + " cases sur " + french.Int(len(cells)) + " sont fausses."
+	}
+}
+
+func place(cell quantity.Ref) string {
+	switch rows, cols := cell.Table.Dims(); {
+	case rows*cols == 1:
+		return "Ici"
+	case rows == 1 || cols == 1:
+		return "En case\u00a0" + strconv.Itoa(cell.Row+cell.Col+1)
+	}
+	return "En ligne\u00a0" + strconv.Itoa(cell.Row+1) + ", colonne\u00a0" + strconv.Itoa(cell.Col+1)
+}
+
+func count(grades []sheet.Grade, grade sheet.Grade) (n int) {
+	for _, g := range grades {
+		if g == grade {
+			n++
+		}
+	}
+	return n
+}
+
+// tally sums up a question of several parts, once all are answered.
+func tally(grades []sheet.Grade) sheet.Feedback {
+	wrong := count(grades, sheet.Incorrect)
+	switch {
+	case len(grades) < 3 || slices.Contains(grades, ""):
+		return sheet.Feedback{}
+	case count(grades, sheet.Correct) == len(grades):
+		return sheet.Feedback{Grade: sheet.Correct, Title: "Tout est juste."}
+	case wrong == 0:
+		return sheet.Feedback{Grade: sheet.Carried, Title: "Aucune faute, mais les arrondis se sont accumulés."}
+	}
+	return sheet.Feedback{Grade: sheet.Incorrect, Title: "Bilan\u00a0: " + french.Count(wrong, "question") + " à reprendre, sur " + french.Int(len(grades)) + "."}
+}
+
+// pickLine is the derivation of a flaw, and the reply to the line that the reader picked.
+func (a attempt) pickLine() ([]sheet.Block, []sheet.Grade) {
+	flaw := a.Flaw
+	choice := sheet.LineChoice{Key: lineKey, Lines: bare(flaw.Lines)}
+	choice.Picked = a.form.Int(param.Spec{Key: lineKey, Label: "Ligne choisie", Local: true}, 0, len(flaw.Lines), 0)
+	var reply sheet.Feedback
+	switch picked := choice.Picked - 1; {
+	case picked == flaw.At:
+		reply = sheet.Feedback{Grade: sheet.Correct, Title: "C’est bien cette ligne.", Mistakes: []sheet.NamedMistake{flaw.Mistake}}
+	case picked > flaw.At:
+		reply = sheet.Feedback{Grade: sheet.Incorrect, Title: "Cette ligne découle bien de la précédente.",
+			Remarks: []sheet.Text{sheet.Say("Sa valeur est fausse, mais elle l'était déjà : cherchez plus haut.")}}
+	case picked >= 0:
+		reply = sheet.Feedback{Grade: sheet.Incorrect, Title: "Cette ligne est juste.", Remarks: []sheet.Text{flaw.Lines[picked].Why}}
+	}
+	choice.Grade = reply.Grade
+	return []sheet.Block{figure("question-1", choice, check(), reply)}, []sheet.Grade{reply.Grade}
+}
+
+// bare keeps only the formulas of some lines.
+func bare(lines []sheet.Line) []sheet.Line {
+	formulas := make([]sheet.Line, len(lines))
+	for at, line := range lines {
+		formulas[at].Right = line.Right
+	}
+	return formulas
+}

@@ -1,0 +1,123 @@
+// Package exercisepage turns exercises into pages and printable sheets.
+package exercisepage
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+
+	"retroprop/internal/example"
+	"retroprop/internal/exercise"
+	"retroprop/internal/param"
+	"retroprop/internal/sheet"
+)
+
+const (
+	seedKey = "graine"
+	helpKey = "aide"
+	lineKey = "ligne"
+)
+
+// The levels of help.
+const (
+	withHint = 1 + iota
+	withSolution
+)
+
+// Apply returns the query after one of the page's actions.
+func Apply(query url.Values, action string) url.Values {
+	param.Assign(query, action)
+	return query
+}
+
+// List is the page that lists the exercises. It only passes on the reader's numbers.
+func List(query url.Values) sheet.Page {
+	page := sheet.Page{Heading: sheet.Heading{
+		Address: exercise.Path, Title: "Exercices",
+		Summary: "Des nombres à calculer sur papier. Quand votre réponse est fausse, la correction cherche quelle faute l’explique.",
+	}}
+	for _, e := range exercise.All() {
+		page.Exercises = append(page.Exercises, e.Heading())
+	}
+	example.Read(query).Form.Complete(&page)
+	return page
+}
+
+func readSeed(form *param.Form, label string) int {
+	return form.Int(param.Spec{Key: seedKey, Label: label, Style: sheet.Grid, Local: true}, 0, exercise.LargestSeed, 1)
+}
+
+// An attempt is a question and what the query says of it.
+type attempt struct {
+	*exercise.Question
+	form *param.Form
+	help int
+}
+
+// Page is an exercise with the reader's answers marked. It depends on the query alone.
+func Page(e exercise.Exercise, query url.Values) sheet.Page {
+	form := example.Read(query).Form // so that her numbers are still there when she returns to the course
+	seed := readSeed(form, "Tirage")
+	a := attempt{e.Draw(seed), form, form.Int(param.Spec{Key: helpKey, Label: "Aide", Local: true}, 0, withSolution, 0)}
+
+	page := sheet.Page{Heading: e.Heading(), Seed: &form.Entry(seedKey).Control}
+	page.Blocks = []sheet.Block{figure("enonce", statement(a.Question)...)}
+	var grades []sheet.Grade
+	var answers []sheet.Block
+	if a.Flaw != nil {
+		answers, grades = a.pickLine()
+	} else {
+		answers, grades = a.fillParts()
+	}
+
+	outcome := sheet.Outcome{
+		Exercise: e.Slug, Seed: seed,
+		Tried:  slices.ContainsFunc(grades, func(g sheet.Grade) bool { return g != "" }),
+		Solved: a.help < withSolution && !slices.ContainsFunc(grades, func(g sheet.Grade) bool { return g != sheet.Correct }),
+	}
+	page.Blocks = append(slices.Concat(page.Blocks, answers), figure("suite", a.next(e, outcome, grades)...))
+	form.Complete(&page)
+	return page
+}
+
+func figure(id string, panels ...sheet.Panel) sheet.Figure {
+	return sheet.Figure{ID: id, Panels: panels, Decimals: exercise.Decimals}
+}
+
+func statement(q *exercise.Question) []sheet.Panel {
+	panels := []sheet.Panel{sheet.Passage{Text: q.Statement}}
+	var given sheet.Equation
+	for _, table := range q.Given {
+		given.Terms = append(given.Terms, sheet.Term{Matrix: table.Still(exercise.Decimals)})
+	}
+	if len(given.Terms) > 0 {
+		panels = append(panels, given)
+	}
+	return panels
+}
+
+func check() sheet.Buttons {
+	return sheet.Buttons{Buttons: []sheet.Button{{Label: "Vérifier", Action: "check", Primary: true}}}
+}
+
+// next holds the help, and the ways to go on.
+func (a attempt) next(e exercise.Exercise, outcome sheet.Outcome, grades []sheet.Grade) []sheet.Panel {
+	ask := func(label string, level int) sheet.Button {
+		return sheet.Button{Label: label, Action: helpKey + "=" + strconv.Itoa(level), Disabled: a.help >= level}
+	}
+	another := e.Heading().Path() + "?" + seedKey + "=" + strconv.Itoa((outcome.Seed+1)%(exercise.LargestSeed+1))
+	buttons := []sheet.Button{ask("Un indice", withHint), ask("La solution", withSolution), {Label: "Un autre tirage", Page: another, Primary: outcome.Solved}}
+	all := exercise.All()
+	if at := slices.Index(exercise.Slugs(), e.Slug) + 1; at < len(all) {
+		buttons = append(buttons, sheet.Button{Label: "L’exercice suivant", Page: all[at].Heading().Path()})
+	}
+
+	panels := []sheet.Panel{outcome, tally(grades), sheet.Buttons{Buttons: buttons}}
+	if a.help >= withHint {
+		panels = append(panels, sheet.Passage{Title: "Indice", Text: a.Hint})
+	}
+	if a.help >= withSolution {
+		panels = append(panels, solution(a.Question)...)
+	}
+	return panels
+}

@@ -1,0 +1,53 @@
+// Package export writes sheets as LaTeX and NumPy.
+package export
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Array writes an assignment of a NumPy array, with its rows aligned. With cols 0 it is a flat one.
+func Array(name string, values []float64, cols int) string {
+	opening := name + " = np.array("
+	if cols == 0 {
+		return opening + list(values) + ")"
+	}
+	var rows []string
+	for row := range slices.Chunk(values, cols) {
+		rows = append(rows, list(row))
+	}
+	return opening + "[" + strings.Join(rows, ",\n"+strings.Repeat(" ", len(opening)+1)) + "])"
+}
+
+// Labels writes an assignment of an array of whole numbers.
+func Labels(name string, labels []int) string {
+	texts := make([]string, len(labels))
+	for at, label := range labels {
+		texts[at] = strconv.Itoa(label)
+	}
+	return name + " = np.array([" + strings.Join(texts, ", ") + "])"
+}
+
+func list(values []float64) string {
+	texts := make([]string, len(values))
+	for at, v := range values {
+		texts[at] = Float(v)
+	}
+	return "[" + strings.Join(texts, ", ") + "]"
+}
+
+// Float writes a Python float that reads back exactly.
+func Float(v float64) string {
+	text := strconv.FormatFloat(v+0, 'g', -1, 64)
+	switch {
+	case math.IsNaN(v):
+		return "np.nan"
+	case math.IsInf(v, 0):
+		return strings.TrimPrefix(text[:1], "+") + "np.inf"
+	case !strings.ContainsAny(text, ".e"):
+		return text + ".0"
+	}
+	return text
+}
