@@ -132,17 +132,21 @@ func (s *search) identify(p precision) (found mistake.Explanation, undecided boo
 
 	suspects := slices.DeleteFunc(slices.Clone(mistake.All()), func(m mistake.Mistake) bool { return m.NeedsHidden() && !s.net.HasHidden() })
 	q := s.Subject.quantity
-	return s.work(s.likeliestRate()).Identify(q, suspects, depth, func(result *mat.Dense) bool {
-		if sameShape(result, s.Expected) {
-			return s.gauge.fits(result) && s.gauge.sees(result)
-		}
-		if !sameShape(result, s.Answer) {
-			return false
-		}
-		// The shape is evidence enough where the numbers are only rounding errors, as in the row means of Δ.
-		isZero := func(m *mat.Dense) bool { return largest(m) <= sumError*largest(s.Expected) }
-		return (isZero(result) && isZero(s.Answer)) || (s.gauge.fits(result) && s.gauge.sees(result))
-	})
+	work := s.work(s.likeliestRate())
+	if found, undecided = work.Identify(q, suspects, depth, s.explains); undecided {
+		// On a confident network, rarer formulas tend to −δ. That an answer is the opposite is a fact whatever its cause.
+		found, _ = work.Identify(q, mistake.Among("sign"), mistake.One, s.explains)
+	}
+	return found, undecided && found.Mistakes == nil
+}
+
+func (s *search) explains(result *mat.Dense) bool {
+	if s.gauge.fits(result) && s.gauge.sees(result) {
+		return true
+	}
+	// A wrong shape is evidence enough where the numbers are only rounding errors, as in the row means of Δ.
+	isZero := func(m *mat.Dense) bool { return largest(m) <= sumError*largest(s.Expected) }
+	return sameShape(result, s.Answer) && !sameShape(result, s.Expected) && isZero(result) && isZero(s.Answer)
 }
 
 func (s *search) work(rate float64) *mistake.Work {

@@ -92,6 +92,8 @@ type Part struct {
 	// Steps are the intermediate tables of the worked solution, and Method its opening sentence.
 	Steps  []*quantity.Table
 	Method string
+	// Recall repeats the given tables that it needs, when the statement is far above.
+	Recall []*quantity.Table
 	// Line is the address of the line of the course that gives the answer.
 	Line string
 	// Shape is set when the answer is the numbers of rows and columns of the quantity.

@@ -254,11 +254,24 @@ func numbers(q *Question) string {
 
 // Lecturers print seeds on paper. If this test fails, the change is wrong, not the test.
 func TestReleasedSeedsNeverChange(t *testing.T) {
-	if got := numbers(draw("delta", 1)); got != "FIRST" {
+	if got := numbers(draw("delta", 1)); got != "-1.6 -1 -0.4 1.8 2" {
 		t.Errorf("delta, seed 1: %s", got)
 	}
 	for slug, want := range map[string]string{
-		//FROZEN
+		"formes":           "bfe3b3640893",
+		"softmax":          "7997dc4a39d1",
+		"cout":             "93844e56d01b",
+		"gradient-cout":    "d615381bb18e",
+		"jacobienne":       "1813b8624bca",
+		"delta":            "da85086696d2",
+		"gradient-exemple": "17de283ccadf",
+		"gradient-lot":     "fad7eb3176e1",
+		"pente":            "8bc0d60eccc2",
+		"erreur-cachee":    "bb65c376faf5",
+		"gradient-cache":   "df32679a38c2",
+		"descente":         "2d3c871865f6",
+		"ligne-fausse":     "b284832849a7",
+		"passe-arriere":    "28ac3cb11c61",
 	} {
 		hash := sha256.New()
 		for seed := range 200 {

@@ -1,8 +1,6 @@
 package exercise
 
 import (
-	"slices"
-
 	"retroprop/internal/french"
 	"retroprop/internal/sheet"
 )
@@ -40,9 +38,11 @@ type slip struct {
 func askFlaw(d *dice) *Question {
 	s := slips()[d.between(0, slipCount-1)]
 	setting, v := s.proof.numbers(d)
+	right := s.proof.equation(s.proof.steps[s.at].tex, true)[0]
+	right.Display = true
 	flaw := &Flaw{At: s.at, Setting: setting, Mistake: sheet.NamedMistake{
 		Name: french.Typeset(s.name), Line: "/cours/" + s.proof.line,
-		Why: []sheet.Text{sheet.Say(s.why), slices.Concat(sheet.Say("La ligne juste : "), s.proof.equation(s.proof.steps[s.at].tex, true))},
+		Why: []sheet.Text{sheet.Say(s.why), append(sheet.Say("Il fallait écrire :"), right)},
 	}}
 	for at, step := range s.proof.steps {
 		value := v.right

@@ -240,5 +240,8 @@ func askBackwardPass(d *dice) *Question {
 	} {
 		q.Parts[at].Prompt = prompt
 	}
+	for at, table := range []*quantity.Table{s.H, s.W, s.H, s.X} {
+		q.Parts[at+1].Recall = []*quantity.Table{table}
+	}
 	return q
 }

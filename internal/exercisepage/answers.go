@@ -38,7 +38,7 @@ func (a attempt) fillParts() (blocks []sheet.Block, grades []sheet.Grade) {
 		if part.Prompt != "" {
 			panels = append(panels, sheet.Passage{Title: "Question " + strconv.Itoa(at+1), Text: sheet.Say(part.Prompt)})
 		}
-		panels = append(panels, control)
+		panels = append(appendTables(panels, part.Recall), control)
 		if at == 0 {
 			panels = append(panels, sheet.Note{Kind: sheet.Remark, Text: sheet.Say("Gardez trois décimales, y compris en cours de calcul. Vous pouvez écrire −0,75 ou −3/4.")})
 		}
@@ -172,10 +172,10 @@ func (a attempt) pickLine() ([]sheet.Block, []sheet.Grade) {
 	case picked == flaw.At:
 		reply = sheet.Feedback{Grade: sheet.Correct, Title: "C’est bien cette ligne.", Mistakes: []sheet.NamedMistake{flaw.Mistake}}
 	case picked > flaw.At:
-		reply = sheet.Feedback{Grade: sheet.Incorrect, Title: "Cette ligne découle bien de la précédente.",
+		reply = sheet.Feedback{Grade: sheet.Incorrect, Title: "Non, cette ligne découle bien de la précédente.",
 			Remarks: []sheet.Text{sheet.Say("Sa valeur est fausse, mais elle l'était déjà : cherchez plus haut.")}}
 	case picked >= 0:
-		reply = sheet.Feedback{Grade: sheet.Incorrect, Title: "Cette ligne est juste.", Remarks: []sheet.Text{flaw.Lines[picked].Why}}
+		reply = sheet.Feedback{Grade: sheet.Incorrect, Title: "Non, cette ligne est juste.", Remarks: []sheet.Text{flaw.Lines[picked].Why}}
 	}
 	choice.Grade = reply.Grade
 	return []sheet.Block{figure("question-1", choice, check(), reply)}, []sheet.Grade{reply.Grade}

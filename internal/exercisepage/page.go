@@ -9,6 +9,7 @@ import (
 	"retroprop/internal/example"
 	"retroprop/internal/exercise"
 	"retroprop/internal/param"
+	"retroprop/internal/quantity"
 	"retroprop/internal/sheet"
 )
 
@@ -85,15 +86,22 @@ func figure(id string, panels ...sheet.Panel) sheet.Figure {
 }
 
 func statement(q *exercise.Question) []sheet.Panel {
-	panels := []sheet.Panel{sheet.Passage{Text: q.Statement}}
-	var given sheet.Equation
-	for _, table := range q.Given {
-		given.Terms = append(given.Terms, sheet.Term{Matrix: table.Still(exercise.Decimals)})
+	return appendTables([]sheet.Panel{sheet.Passage{Text: q.Statement}}, q.Given)
+}
+
+func appendTables(panels []sheet.Panel, tables []*quantity.Table) []sheet.Panel {
+	if len(tables) == 0 {
+		return panels
 	}
-	if len(given.Terms) > 0 {
-		panels = append(panels, given)
+	return append(panels, inRow(tables...))
+}
+
+func inRow(tables ...*quantity.Table) sheet.Equation {
+	var row sheet.Equation
+	for _, table := range tables {
+		row.Terms = append(row.Terms, sheet.Term{Matrix: table.Still(exercise.Decimals)})
 	}
-	return panels
+	return row
 }
 
 func check() sheet.Buttons {

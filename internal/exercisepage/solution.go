@@ -51,7 +51,7 @@ func faultyLine(flaw *exercise.Flaw) sheet.Text {
 	for _, why := range flaw.Mistake.Why {
 		text = slices.Concat(text, sheet.Words(" "), why)
 	}
-	return append(text, sheet.Words(".")...)
+	return text
 }
 
 func shapeOf(part exercise.Part) sheet.Text {
@@ -60,9 +60,9 @@ func shapeOf(part exercise.Part) sheet.Text {
 }
 
 func results(parts ...exercise.Part) sheet.Equation {
-	var row sheet.Equation
+	var tables []*quantity.Table
 	for _, part := range parts {
-		row.Terms = append(row.Terms, sheet.Term{Matrix: part.Answer.Still(exercise.Decimals)})
+		tables = append(tables, part.Answer)
 	}
-	return row
+	return inRow(tables...)
 }

@@ -23,7 +23,7 @@ var blemishes = map[string]*regexp.Regexp{
 func (p page) inspect() {
 	p.t.Helper()
 	body := p.Find("body").Clone()
-	body.Find("pre").Remove()
+	body.Find("pre, textarea, code").Remove()
 	body.Find("p:contains(licence)").Remove() // whose version numbers have a point
 	body.Find("td, p, li, text, div, .value, .node > span, button").AppendHtml("\n")
 	text := body.Text()

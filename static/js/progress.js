@@ -1,4 +1,4 @@
-// Remembers, in this browser alone, which draws of each exercise were solved. The format is in docs/reference.md.
+// Remembers, in this browser alone, which draws of each exercise were solved. The format is in docs/exercises.md.
 import { UPDATED } from "./dom.js";
 
 const KEY = "retroprop.progress";

@@ -1,0 +1,134 @@
+package server_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/PuerkitoBio/goquery"
+
+	"retroprop/internal/mistake"
+	"retroprop/internal/testenv"
+	"retroprop/internal/tex"
+)
+
+func TestTheCodeOnThePageDiagnosesANotebook(t *testing.T) {
+	python, host := testenv.Python(t), httptest.NewServer(site())
+	defer host.Close()
+	p := open(t, host.URL+"/diagnostic")
+	command := exec.Command(python, "testdata/student.py")
+	command.Stdin, command.Stderr = strings.NewReader(p.Find("#lot-cache").Text()+p.Find("#code-notebook").Text()), os.Stderr
+	command.Env = append(os.Environ(), "no_proxy=*", "PYTHONUTF8=1")
+	output, err := command.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	want := map[string][]string{
+		"right":          {"C’est juste."},
+		"sign and mean":  {"deux points", "Le signe inversé", "Le 1/N oublié"},
+		"pytorch":        {"dans une autre convention", "PyTorch"},
+		"axis":           {"faute connue", "axis=1"},
+		"labels":         {"faute connue", "commencent déjà à 0"},
+		"early":          {"faute connue", "W modifié trop tôt"},
+		"diagonal slope": {"La jacobienne diagonale", "La pente oubliée"},
+		"overflow":       {"nan ou inf", "déborde"},
+		"ln 0":           {"nan ou inf", "logarithme de 0"},
+	}
+	seen := map[string]bool{}
+	for line := range strings.Lines(string(output)) {
+		var said [2]string
+		if err := json.Unmarshal([]byte(line), &said); err != nil {
+			t.Fatal(err)
+		}
+		seen[said[0]] = true
+		for _, words := range want[said[0]] {
+			if !strings.Contains(said[1], words) {
+				t.Errorf("%s: want %q in %q", said[0], words, said[1])
+			}
+		}
+	}
+	if len(seen) != len(want) {
+		t.Errorf("the script ran %v", seen)
+	}
+}
+
+func TestEveryReferenceResultIsDiagnosedRight(t *testing.T) {
+	for _, c := range loadReference(t).Backprop {
+		for c.Request["quantity"], c.Request["answer"] = range c.Expect {
+			status, reply := call(t, "diagnose", encode(t, c.Request))
+			if mistakes, isList := reply["mistakes"].([]any); status != http.StatusOK || reply["correct"] != true || !isList || len(mistakes) > 0 {
+				t.Errorf("%s, %s: %d %v", c.Name, c.Request["quantity"], status, reply)
+			}
+		}
+	}
+}
+
+func TestDiagnoseReplies(t *testing.T) {
+	// δ is (1/8, −3/4, 5/8).
+	const request = `{"X": [[1, 2]], "classes": [2], "W": [[0, 0, 0], [0, 0, 0]], "b": [0, 0.6931471805599453, 1.6094379124341003], `
+	for rest, want := range map[string]string{
+		`"quantity": "Delta", "answer": [0.125, -0.75, 0.625]}`:                   `"correct":true`,
+		`"quantity": "Delta", "answer": [[0, -0.75, 0]]}`:                         `"id":"diagonal-only"`,
+		`"quantity": "loss", "answer": 0.60206}`:                                  `"id":"log10"`,
+		`"quantity": "gradW", "answer": "0,125\t0,25\n-0,75\t-1,5\n0,625\t1,25"}`: `"convention":true,"id":"transposed"`,
+		`"quantity": "gradb", "answer": [1, -1, 1]}`:                              `"correct":false`,
+		`"quantity": "gradb", "answer": [0.3, 0.2]}`:                              `pas la bonne forme`,
+		`"quantity": "gradb", "answer": "[0.1 ... 0.6]"}`:                         `abrégé`,
+		`"quantity": "gradb", "answer": [[1], [1, 2]]}`:                           `"field":"answer"`,
+		`"quantity": "gradb", "answer": null}`:                                    `"field":"answer"`,
+		`"quantity": "gradb", "answer": []}`:                                      `"field":"answer"`,
+		`"quantity": "gradb"}`:                                                    `"field":"answer"`,
+		`"quantity": "gradWh", "answer": 1}`:                                      `"field":"quantity"`,
+		`"answer": 1}`:                                                            `"field":"quantity"`,
+	} {
+		status, reply := call(t, "diagnose", request+rest)
+		if refused := reply["error"] != nil; !strings.Contains(encode(t, reply), want) || refused != (status == http.StatusUnprocessableEntity) {
+			t.Errorf("%s: %d %v, want %s", rest, status, reply, want)
+		}
+	}
+}
+
+func TestEveryExplanationReadsAsPlainText(t *testing.T) {
+	for _, m := range mistake.All() {
+		for at, part := range strings.Split(m.Why+m.InCode+m.Convention, "$") {
+			if plain := tex.Plain(part, nil); at%2 == 1 && strings.ContainsAny(plain, `\{}@`) {
+				t.Errorf("%s: %s gives %s", m.ID, part, plain)
+			}
+		}
+	}
+}
+
+func submit(t *testing.T, target string, fields url.Values) page {
+	t.Helper()
+	document, err := goquery.NewDocumentFromReader(send(http.MethodPost, target, fields.Encode()).Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return page{document, t, target + " " + fields.Encode()}
+}
+
+func TestTheDiagnosticPage(t *testing.T) {
+	for _, c := range []struct{ model, quantity, pasted, selector, words string }{
+		{"sigmoid", "gradb", "tensor([ 0.402, -0.246, -0.156])", ".verdict", "C’est juste."},
+		{"sigmoid", "gradb", "-2,010\t1,232\t0,778", ".mistake-name", "Le signe inverséLe 1/N oublié"},
+		{"sigmoid", "gradbh", "[-0.312 -0.232  0.353  0.289]", ".mistake-name", "La pente oubliée"},
+		{"sigmoid", "gradb", "[0.1 0.7 0.35]", ".feedback", "aucune faute connue"},
+		{"tanh", "gradb", "[nan nan nan]", ".feedback", "déborde"},
+		{"sigmoid", "gradW", "\n[[0.1 ... 0.3]]", ".fault", "abrégé"},
+		{"sigmoid", "gradW", "[</textarea><b>]", ".fault", "</textarea><b>"},
+		{"logistique", "gradWh", "1", ".fault", "couche cachée"},
+	} {
+		p := submit(t, "/diagnostic", url.Values{"modele": {c.model}, "quantite": {c.quantity}, "resultat": {c.pasted}})
+		p.says(c.selector, c.words)
+		p.inspect()
+		if kept := p.Find("textarea").Text(); kept != c.pasted || p.Find("option[selected]").AttrOr("value", "") != c.quantity {
+			t.Errorf("%q came back as %q", c.pasted, kept)
+		}
+	}
+}
