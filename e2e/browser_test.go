@@ -26,11 +26,11 @@ import (
 const patience = 40 * time.Second
 
 var site = sync.OnceValue(func() http.Handler {
-	course, err := lesson.Load(content.Files)
+	course, err := lesson.Load(content.Files, "content")
 	if err != nil {
 		panic(err)
 	}
-	s, err := server.New(course, slog.Default())
+	s, err := server.New(course, nil, slog.Default())
 	if err != nil {
 		panic(err)
 	}

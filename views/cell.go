@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"html"
 	"math"
 	"slices"
@@ -15,7 +16,7 @@ import (
 // cells writes the rows of a matrix. They are most of an update, hence the hand-written markup.
 func cells(matrix sheet.Matrix) templ.Component {
 	return written(func(m *markup) {
-		for row := range slices.Chunk(matrix.Cells, matrix.Cols) {
+		for row := range slices.Chunk(matrix.Cells, cmp.Or(matrix.ShownCols, matrix.Cols)) {
 			m.write("<tr>")
 			writeRow(m, row)
 			m.write("</tr>")
@@ -27,6 +28,10 @@ func rowCells(row []sheet.Cell) templ.Component { return written(func(m *markup)
 
 func writeRow(m *markup, row []sheet.Cell) {
 	for _, cell := range row {
+		if cell.Role == sheet.Gap {
+			m.write(`<td class="gap">`, cell.Text, "</td>")
+			continue
+		}
 		m.write("<td")
 		if value, finite := fullPrecision(cell.Value); finite {
 			m.write(` data-value="`, value, `"`)

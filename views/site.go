@@ -2,6 +2,7 @@
 package views
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -15,12 +16,13 @@ import (
 type Site struct {
 	TeX      *tex.Typesetter
 	Contents []sheet.Heading
+	Prefix   string // what precedes every path, behind a proxy
 	Assets   string // the address of the static files, ending in a slash
 }
 
 // Address joins a path of the site, which may have its own query and fragment, and a query.
 func (s *Site) Address(path, query string) string {
-	address, fragment, hasFragment := strings.Cut(path, "#")
+	address, fragment, hasFragment := strings.Cut(s.Prefix+path, "#")
 	switch {
 	case query == "":
 	case strings.Contains(address, "?"):
@@ -55,22 +57,43 @@ func (v view) neighbour(distance int) (sheet.Heading, bool) {
 }
 
 // linkTo links to another page. The reader's numbers follow her, except where they have no meaning.
-func (v view) linkTo(path string) templ.OrderedAttributes {
-	if !slices.ContainsFunc([]string{"/cours", "/exercices"}, func(prefix string) bool { return path == "/" || strings.HasPrefix(path, prefix) }) {
-		return templ.OrderedAttributes{attribute("href", v.Address(path, ""))}
+// A lecturer may drop a chapter: a link to it is left without an address.
+func (v view) linkTo(address string) templ.OrderedAttributes {
+	path := sheet.PathOf(address)
+	section, _, _ := strings.Cut(path[1:], "/")
+	switch {
+	case !v.exists(address):
+		return nil
+	case slices.Contains([]string{"", "cours", "exercices", "projection", "polycopie", "export"}, section) && !strings.HasSuffix(path, labPath):
+		return templ.OrderedAttributes{attribute("href", v.Address(address, v.page.CarryQuery)), attribute("data-carry", v.Address(address, ""))}
 	}
-	return templ.OrderedAttributes{attribute("href", v.Address(path, v.page.CarryQuery)), attribute("data-carry", v.Address(path, ""))}
+	return templ.OrderedAttributes{attribute("href", v.Address(address, ""))}
 }
 
-// hasChapterOf reports whether an address within the course still exists: a lecturer may drop chapters.
-func (v view) hasChapterOf(address string) bool {
-	path, _, _ := strings.Cut(address, "#")
-	return slices.ContainsFunc(v.Contents, func(h sheet.Heading) bool { return h.Path() == path })
+// wholeLink links to another view of this page, with all of its query.
+func (v view) wholeLink(path string) templ.OrderedAttributes {
+	return templ.OrderedAttributes{attribute("href", v.Address(path, v.page.Query)), attribute("data-carry", v.Address(path, "")), attribute("data-whole", true)}
 }
+
+func (v view) shareAddress() string {
+	link := v.page.Location()
+	if v.page.Query != "" {
+		link += "?" + v.page.Query
+	}
+	return v.Address("/partager", "lien="+url.QueryEscape(link))
+}
+
+func (v view) exists(address string) bool {
+	slug, isChapter := strings.CutPrefix(sheet.PathOf(address), "/cours/")
+	return !isChapter || slices.ContainsFunc(v.Contents, func(h sheet.Heading) bool { return h.Slug == slug })
+}
+
+const labPath = "/labo"
 
 func sections() []sheet.Heading {
 	return []sheet.Heading{
-		{Address: "/cours", Title: "Cours"}, {Address: "/exercices", Title: "Exercices"}, {Address: "/labo", Title: "Labo"}, {Address: diagnosticPath, Title: "Diagnostic"},
+		{Address: "/cours", Title: "Cours"}, {Address: "/exercices", Title: "Exercices"}, {Address: labPath, Title: "Labo"},
+		{Address: diagnosticPath, Title: "Diagnostic"}, {Address: "/guide", Title: "Enseigner"},
 	}
 }
 
@@ -78,6 +101,6 @@ func styleSheets() []string {
 	return []string{
 		"third-party/katex/katex.min.css", "css/theme.css", "css/layout.css", "css/prose.css", "css/derivation.css",
 		"css/figure.css", "css/plot.css", "css/network.css", "css/controls.css", "css/card.css", "css/home.css", "css/lab.css",
-		"css/exercise.css", "css/worksheet.css", "css/diagnostic.css", "css/print.css",
+		"css/exercise.css", "css/worksheet.css", "css/diagnostic.css", "css/dialog.css", "css/deck.css", "css/slide.css", "css/handout.css", "css/print.css",
 	}
 }

@@ -25,14 +25,16 @@ var mayImport = map[string]string{
 	"example":       "french nn param sheet",
 	"widget":        "check example french mistake nn param quantity sheet",
 	"paste":         "french",
-	"export":        "",
+	"export":        "example french nn sheet tex",
+	"share":         "french sheet",
+	"guide":         "content exercise lesson sheet widget",
 	"exercise":      "french mistake nn quantity sheet",
 	"exercisepage":  "example exercise french param quantity sheet",
 	"diagnosis":     "french mistake nn sheet",
 	"diagnosispage": "diagnosis example export nn param paste quantity sheet",
 	"lesson":        "example exercise french param sheet tex widget",
 	"views":         "french plots sheet tex",
-	"server":        "api dataset diagnosispage exercise exercisepage lab labpage lesson param plots sheet static table tex views widget",
+	"server":        "api dataset diagnosispage exercise exercisepage export french guide lab labpage lesson param plots share sheet static table tex views widget",
 	"web":           "content french lesson server",
 }
 

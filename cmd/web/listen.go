@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/url"
 	"os"
 	"strconv"
 	"syscall"
@@ -31,7 +32,10 @@ func listen(addr string) (net.Listener, error) {
 }
 
 // announce prints the address to open and, on all interfaces, those that students can use.
-func announce(out io.Writer, addr *net.TCPAddr) {
+func announce(out io.Writer, addr *net.TCPAddr, base *url.URL) {
+	if base != nil {
+		defer fmt.Fprintln(out, "Adresse publique :", base)
+	}
 	address := func(ip net.IP) string {
 		return "http://" + net.JoinHostPort(ip.String(), strconv.Itoa(addr.Port)) + "/"
 	}

@@ -16,9 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"retroprop/content"
 	"retroprop/internal/french"
-	"retroprop/internal/lesson"
 	"retroprop/internal/server"
 )
 
@@ -35,36 +33,50 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
-	flags := flag.NewFlagSet("retroprop", flag.ContinueOnError)
-	flags.SetOutput(stderr)
-	addr := flags.String("addr", "127.0.0.1:8080", "`hôte:port` où écouter ; « :8080 » ouvre le cours à tout le réseau")
-	showVersion := flags.Bool("version", false, "affiche la version et quitte")
-	if err := flags.Parse(args); err != nil {
+	o, err := parseOptions(args, stderr)
+	switch {
+	case err != nil:
 		return err
-	}
-	if flags.NArg() > 0 {
-		return french.Refusal(fmt.Sprintf("Argument inattendu : « %s ». L’option -h liste les options.", flags.Arg(0)))
-	}
-	if *showVersion {
+	case o.version:
 		fmt.Fprintln(stdout, "retroprop", version())
 		return nil
+	case o.exportTo != "":
+		return exportCourse(o.exportTo, stdout)
 	}
 
-	course, err := lesson.Load(content.Files)
+	course, err := loadCourse(o.content)
 	if err != nil {
 		return err
 	}
 	log := slog.New(slog.NewTextHandler(stderr, nil))
-	site, err := server.New(course, log)
+	site, err := server.New(course, o.base, log)
 	if err != nil {
 		return err
 	}
-	listener, err := listen(*addr)
+	// That takes seconds, and tests have checked the embedded lessons.
+	if o.check || o.content != "" {
+		for _, link := range course.DeadLinks() {
+			fmt.Fprintln(stderr, link)
+		}
+		if err := site.Check(ctx); err != nil {
+			return err
+		}
+	}
+	if o.check {
+		fmt.Fprintf(stdout, "Aucune faute dans l’accueil et %s.\n", french.Count(len(course.Chapters), "chapitre"))
+		return nil
+	}
+
+	listener, err := listen(o.addr)
 	if err != nil {
 		return err
 	}
-	announce(stdout, listener.Addr().(*net.TCPAddr))
-	go site.Warm(ctx)
+	announce(stdout, listener.Addr().(*net.TCPAddr), o.base)
+	go func() {
+		if err := site.Warm(ctx); err != nil {
+			log.Error("cannot render the course", "error", err)
+		}
+	}()
 	return serve(ctx, listener, site, log)
 }
 

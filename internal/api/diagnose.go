@@ -10,7 +10,6 @@ import (
 	"retroprop/internal/nn"
 	"retroprop/internal/paste"
 	"retroprop/internal/sheet"
-	"retroprop/internal/tex"
 )
 
 // diagnosisPasses is what a diagnosis counts for against the cap on work, in passes.
@@ -77,12 +76,9 @@ func (r *request) answer() *mat.Dense {
 
 // plain joins sentences, with their formulas in ordinary characters.
 func plain(sentences ...sheet.Text) string {
-	var b strings.Builder
-	for _, text := range sentences {
-		for _, span := range text {
-			b.WriteString(span.Words + tex.Plain(span.TeX, span.Slots))
-		}
-		b.WriteByte(' ')
+	texts := make([]string, len(sentences))
+	for at, text := range sentences {
+		texts[at] = text.Plain()
 	}
-	return strings.TrimSpace(b.String())
+	return strings.TrimSpace(strings.Join(texts, " "))
 }

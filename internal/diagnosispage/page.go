@@ -68,14 +68,7 @@ func Page(fields url.Values, apiAddress string) sheet.Diagnostic {
 }
 
 func batchCode(net nn.Network, numbers *example.Numbers) string {
-	matrix := func(name string, m *mat.Dense) string {
-		return export.Array(name, m.RawMatrix().Data, m.RawMatrix().Cols)
-	}
-	lines := []string{"import numpy as np", "", matrix("X", numbers.Batch.X), export.Labels("y", numbers.Classes) + "  # étiquettes, à partir de 0"}
-	if net.HasHidden() {
-		lines = append(lines, matrix("Wh", net.Hidden.W), export.Array("bh", net.Hidden.B, 0))
-	}
-	return strings.Join(append(lines, matrix("W", net.Output.W), export.Array("b", net.Output.B, 0)), "\n") + "\n"
+	return "import numpy as np\n\n" + export.Batch(net, numbers) + "\n"
 }
 
 func feedback(report diagnosis.Report) sheet.Feedback {

@@ -55,29 +55,33 @@ type attempt struct {
 	help int
 }
 
+func newAttempt(e exercise.Exercise, query url.Values) (a attempt, seed int) {
+	form := example.Read(query).Form // so that her numbers are still there when she returns to the course
+	seed = readSeed(form, "Tirage")
+	return attempt{e.Draw(seed), form, form.Int(param.Spec{Key: helpKey, Label: "Aide", Local: true}, 0, withSolution, 0)}, seed
+}
+
+// answers is where the reader answers, and the grade of each part.
+func (a attempt) answers() ([]sheet.Block, []sheet.Grade) {
+	if a.Flaw != nil {
+		return a.pickLine()
+	}
+	return a.fillParts()
+}
+
 // Page is an exercise with the reader's answers marked. It depends on the query alone.
 func Page(e exercise.Exercise, query url.Values) sheet.Page {
-	form := example.Read(query).Form // so that her numbers are still there when she returns to the course
-	seed := readSeed(form, "Tirage")
-	a := attempt{e.Draw(seed), form, form.Int(param.Spec{Key: helpKey, Label: "Aide", Local: true}, 0, withSolution, 0)}
-
-	page := sheet.Page{Heading: e.Heading(), Seed: &form.Entry(seedKey).Control}
+	a, seed := newAttempt(e, query)
+	page := sheet.Page{Heading: e.Heading(), Seed: &a.form.Entry(seedKey).Control}
 	page.Blocks = []sheet.Block{figure("enonce", statement(a.Question)...)}
-	var grades []sheet.Grade
-	var answers []sheet.Block
-	if a.Flaw != nil {
-		answers, grades = a.pickLine()
-	} else {
-		answers, grades = a.fillParts()
-	}
-
+	answers, grades := a.answers()
 	outcome := sheet.Outcome{
 		Exercise: e.Slug, Seed: seed,
 		Tried:  slices.ContainsFunc(grades, func(g sheet.Grade) bool { return g != "" }),
 		Solved: a.help < withSolution && !slices.ContainsFunc(grades, func(g sheet.Grade) bool { return g != sheet.Correct }),
 	}
 	page.Blocks = append(slices.Concat(page.Blocks, answers), figure("suite", a.next(e, outcome, grades)...))
-	form.Complete(&page)
+	a.form.Complete(&page)
 	return page
 }
 

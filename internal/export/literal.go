@@ -21,15 +21,6 @@ func Array(name string, values []float64, cols int) string {
 	return opening + "[" + strings.Join(rows, ",\n"+strings.Repeat(" ", len(opening)+1)) + "])"
 }
 
-// Labels writes an assignment of an array of whole numbers.
-func Labels(name string, labels []int) string {
-	texts := make([]string, len(labels))
-	for at, label := range labels {
-		texts[at] = strconv.Itoa(label)
-	}
-	return name + " = np.array([" + strings.Join(texts, ", ") + "])"
-}
-
 func list(values []float64) string {
 	texts := make([]string, len(values))
 	for at, v := range values {

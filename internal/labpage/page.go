@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"retroprop/internal/dataset"
@@ -21,7 +22,10 @@ const (
 	UploadPath = Path + "/fichier"
 )
 
-const retryDelay = 3 * time.Second
+const (
+	retryDelay   = 3 * time.Second
+	figurePrefix = "labo-"
+)
 
 // Page computes the lab for a query. A run that is refused gives a page that says why.
 func Page(ctx context.Context, l *lab.Lab, query url.Values, update bool) (sheet.Page, error) {
@@ -57,7 +61,7 @@ func Page(ctx context.Context, l *lab.Lab, query url.Values, update bool) (sheet
 		}
 	}
 	figure := func(name string, panels []sheet.Panel) sheet.Block {
-		return sheet.Figure{ID: "labo-" + name, Panels: panels, Decimals: 2}
+		return sheet.Figure{ID: figurePrefix + name, Panels: panels, Decimals: 2}
 	}
 	page.Blocks = []sheet.Block{
 		figure("donnees", p.data(l.Library, v.progress)), figure("lecture", player), figure("resultats", results),
@@ -71,6 +75,20 @@ func Page(ctx context.Context, l *lab.Lab, query url.Values, update bool) (sheet
 	page.Carried = slices.Concat(page.Carried, p.pinValues(), carried)
 	page.Query, page.CarryQuery = p.query(position...), ""
 	return page, nil
+}
+
+// Project turns the lab's page into slides. The script skips those that a run leaves empty.
+func Project(page sheet.Page) sheet.Page {
+	figures := map[string]sheet.Block{}
+	for _, block := range page.Blocks {
+		figures[strings.TrimPrefix(block.(sheet.Figure).ID, figurePrefix)] = block
+	}
+	page.Drawer = []sheet.Block{figures["donnees"], figures["comparer"]}
+	page.Blocks = slices.Clone(page.Drawer)
+	page.AddSlide(sheet.Words("Le réseau apprend"), figures["lecture"], figures["resultats"])
+	page.AddSlide(sheet.Words("Ce qu’il a appris"), figures["images"])
+	page.AddSlide(sheet.Words("Les mesures"), figures["mesures"])
+	return page
 }
 
 func refusedPlayer(refusal french.Refusal) []sheet.Panel {

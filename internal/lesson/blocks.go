@@ -39,17 +39,25 @@ func (r *reader) claim(kind string, name sourceLine) string {
 }
 
 func (r *reader) takeaway(_ sourceLine, lines []sourceLine) {
-	r.fixed(sheet.Takeaway{Text: r.prose(lines)})
+	r.elements = append(r.elements, element{kind: conclusion, live: fixed(sheet.Takeaway{Text: r.prose(lines)})})
 }
 
 func (r *reader) figure(name sourceLine, lines []sourceLine) {
 	if !r.oneOf(name.number, "figure", name.text, widget.FigureNames()) {
 		return
 	}
-	id, caption := r.claim("figure", name), r.inline(lines)
-	r.chapter.blocks = append(r.chapter.blocks, func(numbers *widget.Example) sheet.Block {
-		return sheet.Figure{ID: id, Caption: caption, Panels: numbers.Figure(name.text), Decimals: numbers.Decimals}
-	})
+	id := r.claim("figure", name)
+	var printed []sourceLine
+	for at, line := range lines {
+		rest, screenOnly := strings.CutPrefix(line.text, screenPrefix)
+		if lines[at].text = strings.TrimSpace(rest); !screenOnly {
+			printed = append(printed, line)
+		}
+	}
+	captions := map[widget.Medium]sheet.Text{widget.Screen: r.inline(lines), widget.Paper: r.inline(printed)}
+	r.elements = append(r.elements, element{kind: worked, id: id, live: func(numbers *widget.Example) sheet.Block {
+		return sheet.Figure{ID: id, Caption: captions[numbers.Medium], Panels: numbers.Figure(name.text), Decimals: numbers.Decimals}
+	}})
 }
 
 // An item is a « head: value » line and the indented lines under it.
@@ -83,9 +91,9 @@ func (r *reader) derivation(name sourceLine, lines []sourceLine) {
 		return
 	}
 	id := r.claim("calcul", name)
-	known := slices.Sorted(maps.Keys(widget.New(example.Read(nil)).Derive(name.text).Lines))
+	known := widget.LineNames(name.text)
 
-	var fixed []sheet.Line
+	var written []sheet.Line
 	items := r.items(lines)
 	for _, it := range items {
 		if it.head != unnamedLine {
@@ -95,19 +103,19 @@ func (r *reader) derivation(name sourceLine, lines []sourceLine) {
 		if at := alignment.FindStringIndex(it.value); at != nil {
 			left, right = strings.TrimSpace(it.value[:at[0]]), "{}"+it.value[at[0]+1:]
 		}
-		fixed = append(fixed, sheet.Line{
+		written = append(written, sheet.Line{
 			ID: r.lineID(name.text, it.head), Left: r.equation(left, it.line), Right: r.equation(right, it.line), Why: r.inline(it.comment), Faulty: it.head == faultyLine,
 		})
 	}
 
-	r.chapter.blocks = append(r.chapter.blocks, func(numbers *widget.Example) sheet.Block {
+	r.elements = append(r.elements, element{kind: worked, id: id, lines: len(items), live: func(numbers *widget.Example) sheet.Block {
 		values := numbers.Derive(name.text)
-		derivation := sheet.Derivation{ID: id, Lines: slices.Clone(fixed), At: values.At, Notes: values.Notes}
+		derivation := sheet.Derivation{ID: id, Lines: slices.Clone(written), At: values.At, Notes: values.Notes}
 		for at, it := range items {
 			derivation.Lines[at].Value = values.Lines[it.head]
 		}
 		return derivation
-	})
+	}})
 }
 
 // lineID is the anchor of the first line of a derivation that has a given name.
@@ -151,5 +159,5 @@ func (r *reader) scenes(_ sourceLine, lines []sourceLine) {
 		button.Anchor = anchor // from the card, the reader is already looking at something
 		scenes.Scenes = append(scenes.Scenes, sheet.Scene{Button: button, Comment: r.inline(it.comment)})
 	}
-	r.fixed(scenes)
+	r.elements = append(r.elements, element{kind: tryOut, live: fixed(scenes)})
 }

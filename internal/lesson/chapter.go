@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,19 +18,13 @@ type Chapter struct {
 	sheet.Heading
 	file      string
 	card      widget.CardSpec
-	blocks    []block
-	scenes    []url.Values
-	formulas  []formula
 	exercises []sheet.Heading
-}
+	scenes    []url.Values
 
-// A block gives a part of the page, for the reader's numbers.
-type block func(*widget.Example) sheet.Block
+	screen, paper []block
+	slides        []slide
 
-// A formula is a TeX source and the line of the file that holds it.
-type formula struct {
-	source string
-	line   int
+	formulas, links []sourceLine // to be checked
 }
 
 // Apply returns the query after one of the page's actions.
@@ -46,11 +41,69 @@ func (c *Chapter) Apply(query url.Values, action string) url.Values {
 
 // Page computes the chapter for a query. It depends on nothing else.
 func (c *Chapter) Page(query url.Values) sheet.Page {
-	numbers := widget.New(example.Read(query))
+	numbers := widget.New(example.Read(query), widget.Screen)
+	page := sheet.Page{Heading: c.Heading, Card: numbers.Card(c.card), Blocks: fill(c.screen, numbers), Exercises: c.exercises}
+	numbers.Form.Complete(&page)
+	return page
+}
+
+// Projection computes the chapter as slides.
+func (c *Chapter) Projection(query url.Values) sheet.Page { return c.outline(query, widget.Slide) }
+
+// WorkedExample is the content of the slides, with whole tables and no controls.
+// The reader's inputs come second, and a chapter that computes nothing ends with all her results.
+func (c *Chapter) WorkedExample(query url.Values) sheet.Page {
+	page := c.outline(query, widget.Paper)
+	numbers, kind := c.Numbers(query)
+	tables := widget.New(numbers, widget.Paper)
+	page.Slides = slices.Insert(page.Slides, 1, sheet.Slide{Title: sheet.Words("Vos nombres"), Blocks: []sheet.Block{sheet.Figure{Panels: tables.Inputs(kind)}}})
+	if len(c.Uses()) == 0 {
+		page.AddSlide(sheet.Words("Vos résultats"), sheet.Figure{Panels: tables.Results()})
+	}
+	return page
+}
+
+func (c *Chapter) outline(query url.Values, medium widget.Medium) sheet.Page {
+	numbers := widget.New(example.Read(query), medium)
 	page := sheet.Page{Heading: c.Heading, Card: numbers.Card(c.card), Exercises: c.exercises}
-	for _, fill := range c.blocks {
-		page.Blocks = append(page.Blocks, fill(numbers))
+	for _, s := range c.slides {
+		page.AddSlide(s.title, fill(s.blocks, numbers)...)
 	}
 	numbers.Form.Complete(&page)
 	return page
+}
+
+// Numbers reads the example that the chapter works on. Without a card, that is the network.
+func (c *Chapter) Numbers(query url.Values) (*example.Numbers, example.Kind) {
+	numbers := example.Read(query)
+	numbers.WithHidden = numbers.WithHidden || c.card.Deep
+	if c.card.Example == "" {
+		return numbers, example.NetworkExample
+	}
+	return numbers, c.card.Example
+}
+
+func fill(blocks []block, numbers *widget.Example) []sheet.Block {
+	filled := make([]sheet.Block, len(blocks))
+	for at, b := range blocks {
+		filled[at] = b(numbers)
+	}
+	return filled
+}
+
+// A Use is where a chapter shows a derivation or a figure.
+type Use struct {
+	ID    string // its anchor
+	Title sheet.Text
+}
+
+// Uses lists the derivations and figures of the chapter, each with the heading of its section.
+func (c *Chapter) Uses() []Use {
+	var uses []Use
+	for _, s := range c.slides {
+		if s.id != "" {
+			uses = append(uses, Use{s.id, s.title})
+		}
+	}
+	return uses
 }

@@ -3,11 +3,15 @@
 package lesson
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
+	"strconv"
+	"strings"
 
 	"retroprop/internal/sheet"
 	"retroprop/internal/tex"
@@ -35,29 +39,42 @@ type Fault struct {
 
 func (f Fault) Error() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message) }
 
-// Load reads the lessons of a folder laid out like content/. The error joins every Fault found.
-func Load(content fs.FS) (*Course, error) {
+// Load reads the lessons of a folder laid out like content/. The error joins every Fault found,
+// whose files are named from the given folder.
+func Load(content fs.FS, folder string) (*Course, error) {
 	files, err := fs.Glob(content, language+"/*.md")
 	if err != nil {
 		return nil, err
 	}
+	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	course := &Course{}
 	var faults []error
 	for _, file := range files {
+		if strings.HasPrefix(path.Base(file), ".") { // left by an editor, or by macOS
+			continue
+		}
 		source, err := fs.ReadFile(content, file)
 		if err != nil {
-			return nil, err
+			faults = append(faults, Fault{path.Join(folder, file), 1, "ce fichier est illisible (" + err.Error() + ")"})
+			continue
 		}
-		chapter, err := parseChapter(file, source)
+		chapter, err := Parse(path.Join(folder, file), source)
 		faults = append(faults, err, course.add(chapter))
 	}
 	if course.Home == nil {
-		faults = append(faults, Fault{path.Join(language, homeFile), 1, "ce fichier manque"})
+		faults = append(faults, Fault{path.Join(folder, language, homeFile), 1, "ce fichier manque"})
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
 	}
 	return course, nil
+}
+
+// rank is the number that starts the name of a file, so that 2 comes before 10.
+func rank(file string) int {
+	digits, _, _ := strings.Cut(path.Base(file), "-")
+	n, _ := strconv.Atoi(digits)
+	return n
 }
 
 func (c *Course) add(chapter *Chapter) error {
@@ -68,7 +85,10 @@ func (c *Course) add(chapter *Chapter) error {
 	}
 	match := chapterFile.FindStringSubmatch(name)
 	if match == nil {
-		return Fault{chapter.file, 1, "le nom du fichier doit être de la forme 01-mon-chapitre.md"}
+		return Fault{chapter.file, 1, "le nom du fichier doit être de la forme 01-mon-chapitre.md, en minuscules et sans accent"}
+	}
+	if reserved := []string{"labo", "exercices"}; slices.Contains(reserved, match[1]) { // under /projection
+		return Fault{chapter.file, 1, "ce nom est réservé à une autre page : renommez le fichier"}
 	}
 	if twin, taken := c.Chapter(match[1]); taken {
 		return Fault{chapter.file, 1, "ce chapitre a la même adresse que " + twin.file}
@@ -97,13 +117,31 @@ func (c *Course) Contents() []sheet.Heading {
 	return headings
 }
 
+// Files lists the home page and the chapters.
+func (c *Course) Files() []*Chapter { return append([]*Chapter{c.Home}, c.Chapters...) }
+
+// DeadLinks lists the links to chapters that the course lacks. They are no faults, so that a lecturer
+// can drop a chapter without editing the others: pages show them as plain text.
+func (c *Course) DeadLinks() []Fault {
+	var dead []Fault
+	for _, chapter := range c.Files() {
+		for _, link := range chapter.links {
+			slug, inCourse := strings.CutPrefix(sheet.PathOf(link.text), "/cours/")
+			if _, exists := c.Chapter(slug); inCourse && !exists {
+				dead = append(dead, Fault{chapter.file, link.number, "remarque : le chapitre « " + slug + " » n’existe pas, ce lien s’affichera comme du texte"})
+			}
+		}
+	}
+	return dead
+}
+
 // CheckTeX typesets every formula of the lessons. Load does not, because that takes seconds.
 func (c *Course) CheckTeX(typesetter *tex.Typesetter) error {
 	var faults []error
-	for _, chapter := range append([]*Chapter{c.Home}, c.Chapters...) {
+	for _, chapter := range c.Files() {
 		for _, f := range chapter.formulas {
-			if _, err := typesetter.Typeset(f.source); err != nil {
-				faults = append(faults, Fault{chapter.file, f.line, "formule incorrecte : " + err.Error()})
+			if _, err := typesetter.Typeset(f.text); err != nil {
+				faults = append(faults, Fault{chapter.file, f.number, "formule incorrecte : " + err.Error()})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,18 +12,19 @@ import (
 	"retroprop/internal/widget"
 )
 
+var frontMatter = regexp.MustCompile(`(?s)^--- *\n(.*?)\n--- *(?:\n|$)`)
+
 // frontMatter reads the « key: value » lines between two ---, and returns the rest of the file
 // with the number of its first line.
 func (r *reader) frontMatter(source string) (body string, firstLine int) {
-	rest, opened := strings.CutPrefix(source, "---\n")
-	head, body, closed := strings.Cut(rest, "\n---\n")
-	if !opened || !closed {
+	parts := frontMatter.FindStringSubmatch(source)
+	if parts == nil {
 		r.fail(1, "le fichier doit commencer par un en-tête entre deux lignes « --- »")
 		return source, 1
 	}
 
 	r.chapter.card.Tab = widget.TabNames()[0]
-	lines := strings.Split(head, "\n")
+	lines := strings.Split(parts[1], "\n")
 	for at, line := range lines {
 		if strings.TrimSpace(line) != "" {
 			key, value, _ := strings.Cut(line, ":")
@@ -35,7 +37,7 @@ func (r *reader) frontMatter(source string) (body string, firstLine int) {
 	if r.chapter.Short == "" {
 		r.chapter.Short = r.chapter.Title
 	}
-	return body, len(lines) + 3
+	return source[len(parts[0]):], len(lines) + 3
 }
 
 func (r *reader) setting(line int, key, value string) {

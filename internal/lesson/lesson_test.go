@@ -16,11 +16,11 @@ import (
 const head = "---\ntitre: Essai\nexemple: logits\n---\n"
 
 func load(source string) (*lesson.Course, error) {
-	return lesson.Load(fstest.MapFS{"fr/accueil.md": {Data: []byte(head)}, "fr/01-essai.md": {Data: []byte(source)}})
+	return lesson.Load(fstest.MapFS{"fr/accueil.md": {Data: []byte(head)}, "fr/01-essai.md": {Data: []byte(source)}}, "")
 }
 
 func TestTheCourseTypesetsAndUsesEveryWidget(t *testing.T) {
-	course, err := lesson.Load(content.Files)
+	course, err := lesson.Load(content.Files, "content")
 	if err != nil {
 		t.Fatal(err)
 	}

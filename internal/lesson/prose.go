@@ -54,7 +54,11 @@ func (r *reader) render(node ast.Node, source []byte, firstLine int) sheet.Text 
 		if _, ok := n.(*ast.Paragraph); ok && holdsOnlyEquations(n) {
 			n.SetAttributeString("class", "equations")
 		}
-		if _, ok := n.(*ast.Image); ok {
+		if link, ok := n.(*ast.Link); ok && entering {
+			r.chapter.links = append(r.chapter.links, sourceLine{string(link.Destination), lineOf(n, source, firstLine)})
+		}
+		if _, ok := n.(*ast.Image); ok && entering {
+			r.fail(lineOf(n, source, firstLine), "une leçon ne peut pas contenir d’image")
 			return ast.WalkSkipChildren, nil // its text becomes an attribute, without formulas
 		}
 		return ast.WalkContinue, nil
@@ -74,6 +78,21 @@ func (r *reader) render(node ast.Node, source []byte, firstLine int) sheet.Text 
 	return spans
 }
 
+// lineOf is the line of the first text in an inline node.
+func lineOf(node ast.Node, source []byte, firstLine int) int {
+	for n := node; n != nil; n = n.FirstChild() {
+		if t, ok := n.(*ast.Text); ok {
+			return lineAt(source, t.Segment.Start, firstLine)
+		}
+	}
+	for n := node.Parent(); n != nil; n = n.Parent() {
+		if n.Type() == ast.TypeBlock && n.Lines().Len() > 0 {
+			return lineAt(source, n.Lines().At(0).Start, firstLine)
+		}
+	}
+	return firstLine
+}
+
 func (r *reader) formula(m *mathNode, line int) sheet.Span {
 	if !m.closed {
 		r.fail(line, "cette formule n’est pas refermée sur sa ligne : il manque un $")
@@ -89,7 +108,7 @@ func (r *reader) remember(source string, line int) string {
 	if strings.Contains(source, tex.Slot) {
 		r.fail(line, "le signe %s est réservé : il ne peut pas figurer dans une formule", tex.Slot)
 	}
-	r.chapter.formulas = append(r.chapter.formulas, formula{source, line})
+	r.chapter.formulas = append(r.chapter.formulas, sourceLine{source, line})
 	return source
 }
 

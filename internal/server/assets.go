@@ -17,10 +17,12 @@ type assets struct {
 	files           map[string][]byte
 }
 
+const svgType = "image/svg+xml"
+
 // contentTypes does not rely on package mime, whose answers depend on the machine.
 var contentTypes = map[string]string{
 	".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8",
-	".svg": "image/svg+xml", ".woff2": "font/woff2", "": "text/plain; charset=utf-8",
+	".svg": svgType, ".woff2": "font/woff2", "": "text/plain; charset=utf-8",
 }
 
 func loadAssets(folder fs.FS) (*assets, error) {

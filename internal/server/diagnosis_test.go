@@ -13,8 +13,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"retroprop/internal/mistake"
+	"retroprop/internal/sheet"
 	"retroprop/internal/testenv"
-	"retroprop/internal/tex"
 )
 
 func TestTheCodeOnThePageDiagnosesANotebook(t *testing.T) {
@@ -96,10 +96,8 @@ func TestDiagnoseReplies(t *testing.T) {
 
 func TestEveryExplanationReadsAsPlainText(t *testing.T) {
 	for _, m := range mistake.All() {
-		for at, part := range strings.Split(m.Why+m.InCode+m.Convention, "$") {
-			if plain := tex.Plain(part, nil); at%2 == 1 && strings.ContainsAny(plain, `\{}@`) {
-				t.Errorf("%s: %s gives %s", m.ID, part, plain)
-			}
+		if plain := sheet.Say(m.Why + m.InCode + m.Convention).Plain(); strings.ContainsAny(plain, `\{}@$`) {
+			t.Errorf("%s gives %s", m.ID, plain)
 		}
 	}
 }

@@ -20,11 +20,11 @@ import (
 
 // One server for all tests, so that each formula is typeset once.
 var site = sync.OnceValue(func() *server.Server {
-	course, err := lesson.Load(content.Files)
+	course, err := lesson.Load(content.Files, "content")
 	if err != nil {
 		panic(err)
 	}
-	s, err := server.New(course, slog.Default())
+	s, err := server.New(course, nil, slog.Default())
 	if err != nil {
 		panic(err)
 	}

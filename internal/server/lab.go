@@ -28,9 +28,13 @@ const (
 )
 
 func (s *Server) showLab(c echo.Context) error {
-	return s.show(c, labpage.Apply, s.site.Lab, func(query url.Values) (sheet.Page, error) {
-		return labpage.Page(c.Request().Context(), s.lab, query, isUpdate(c))
-	})
+	return s.show(c, labpage.Apply, func(query url.Values) (sheet.Page, error) {
+		page, err := labpage.Page(c.Request().Context(), s.lab, query, isUpdate(c))
+		if isProjection(c) && err == nil {
+			page = labpage.Project(page)
+		}
+		return page, err
+	}, s.site.Lab)
 }
 
 // patiently lets a request outlast the server's usual write timeout.
@@ -65,8 +69,7 @@ func (s *Server) download(c echo.Context) error {
 		if err != nil {
 			return api.Refuse(err, "")
 		}
-		c.Response().Header().Set(echo.HeaderContentDisposition, `attachment; filename="`+name+`"`)
-		return c.Blob(http.StatusOK, contentType, file)
+		return attach(c, name, contentType, file)
 	}
 
 	switch name {
@@ -75,7 +78,7 @@ func (s *Server) download(c echo.Context) error {
 		if name == "reussite.svg" {
 			plot = accuracy
 		}
-		return send("image/svg+xml", []byte(plots.Standalone(plot)), err)
+		return send(svgType, []byte(plots.Standalone(plot)), err)
 	case "courbes.csv":
 		file, err := labpage.Curves(ctx, s.lab, query)
 		return send("text/csv; charset=utf-8", file, err)
@@ -92,7 +95,6 @@ func (s *Server) download(c echo.Context) error {
 
 func (s *Server) showUpload(c echo.Context) error {
 	preview := labpage.Preview(s.lab.Library, queryOf(c))
-	c.Response().Header().Add(echo.HeaderVary, updateHeader)
 	if isUpdate(c) {
 		return render(c, http.StatusOK, s.site.UploadUpdate(preview))
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 
 	"github.com/a-h/templ"
@@ -21,6 +22,8 @@ const (
 	fullHeader   = "Retroprop-Full" // adds to an update what typed numbers cannot change
 )
 
+var errNoChapter = refusal(http.StatusNotFound, "Ce chapitre n’existe pas.")
+
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func (s *Server) showHome(c echo.Context) error { return s.showLesson(c, s.course.Home, s.site.Home) }
@@ -28,7 +31,7 @@ func (s *Server) showHome(c echo.Context) error { return s.showLesson(c, s.cours
 func (s *Server) showChapter(c echo.Context) error {
 	chapter, ok := s.course.Chapter(c.Param("slug"))
 	if !ok {
-		return refusal(http.StatusNotFound, "Ce chapitre n’existe pas.")
+		return errNoChapter
 	}
 	return s.showLesson(c, chapter, s.site.Chapter)
 }
@@ -37,18 +40,32 @@ func (s *Server) openFirstChapter(c echo.Context) error {
 	if len(s.course.Chapters) == 0 {
 		return echo.ErrNotFound
 	}
-	return c.Redirect(http.StatusFound, s.site.Address(s.course.Chapters[0].Path(), c.QueryString()))
+	return c.Redirect(http.StatusFound, s.site.Address(c.Path()+"/"+s.course.Chapters[0].Slug, c.QueryString()))
 }
 
 func (s *Server) showLesson(c echo.Context, chapter *lesson.Chapter, whole func(sheet.Page) templ.Component) error {
-	return s.show(c, chapter.Apply, whole, func(query url.Values) (sheet.Page, error) { return chapter.Page(query), nil })
+	compute := chapter.Page
+	if isProjection(c) {
+		compute = chapter.Projection
+	}
+	return s.show(c, chapter.Apply, func(query url.Values) (sheet.Page, error) { return compute(query), nil }, whole)
 }
+
+func (s *Server) showGuide(c echo.Context) error {
+	page, err := s.guide()
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, s.site.Guide(page))
+}
+
+func isProjection(c echo.Context) bool { return strings.HasPrefix(c.Path(), sheet.ProjectionPath) }
 
 func isUpdate(c echo.Context) bool { return c.Request().Header.Get(updateHeader) == "true" }
 
 // show serves a page that is one form. A mistyped value is not an HTTP error: the page carries the message.
 func (s *Server) show(
-	c echo.Context, apply func(url.Values, string) url.Values, whole func(sheet.Page) templ.Component, compute func(url.Values) (sheet.Page, error),
+	c echo.Context, apply func(url.Values, string) url.Values, compute func(url.Values) (sheet.Page, error), whole func(sheet.Page) templ.Component,
 ) error {
 	query, refused := param.ParseQuery(c.QueryString())
 	action := query.Get(param.ActionKey)
@@ -63,12 +80,13 @@ func (s *Server) show(
 		page.Notices = append(page.Notices, sheet.Note{Kind: sheet.Warning, Text: sheet.Words(refused.Error())})
 	}
 
-	c.Response().Header().Add(echo.HeaderVary, updateHeader+", "+fullHeader)
 	switch {
 	case isUpdate(c):
 		return render(c, http.StatusOK, s.site.Update(page, action != "" || c.Request().Header.Get(fullHeader) == "true"))
 	case action != "": // so that a reload does not act again
-		return c.Redirect(http.StatusSeeOther, s.site.Address(page.Path()+widget.AnchorOf(action), page.Query))
+		return c.Redirect(http.StatusSeeOther, s.site.Address(page.Location()+widget.AnchorOf(action), page.Query))
+	case page.Slides != nil:
+		whole = s.site.Deck
 	}
 	return render(c, http.StatusOK, whole(page))
 }
@@ -82,5 +100,6 @@ func render(c echo.Context, status int, component templ.Component) error {
 		return err
 	}
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-cache")
+	c.Response().Header().Add(echo.HeaderVary, updateHeader+", "+fullHeader)
 	return c.HTMLBlob(status, buffer.Bytes())
 }

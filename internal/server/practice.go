@@ -25,7 +25,11 @@ func (s *Server) showExercise(c echo.Context) error {
 	if !ok {
 		return refusal(http.StatusNotFound, "Cet exercice n’existe pas.")
 	}
-	return s.show(c, exercisepage.Apply, s.site.Exercise, func(query url.Values) (sheet.Page, error) { return exercisepage.Page(e, query), nil })
+	compute := exercisepage.Page
+	if isProjection(c) {
+		compute = exercisepage.Projection
+	}
+	return s.show(c, exercisepage.Apply, func(query url.Values) (sheet.Page, error) { return compute(e, query), nil }, s.site.Exercise)
 }
 
 func (s *Server) showWorksheets(isKey bool) echo.HandlerFunc {
@@ -43,11 +47,8 @@ func (s *Server) showDiagnostic(c echo.Context) error {
 		}
 		fields = param.ParseForm(string(body))
 	}
-	return render(c, http.StatusOK, s.site.Diagnostic(diagnosispage.Page(fields, s.origin(c)+s.site.Address("/api/v1/diagnose", ""))))
+	return render(c, http.StatusOK, s.site.Diagnostic(diagnosispage.Page(fields, s.publicAddress(c, "/api/v1/diagnose"))))
 }
-
-// origin is the scheme and host by which the reader reached the site.
-func (s *Server) origin(c echo.Context) string { return "http://" + c.Request().Host }
 
 // queryOf is the query of a page that shows its defaults when the query is too long to read.
 func queryOf(c echo.Context) url.Values {

@@ -1,11 +1,16 @@
 package sheet
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // A Page is a chapter on the reader's numbers.
 type Page struct {
 	Heading
 	Blocks    []Block
+	Slides    []Slide   // of a projection, which hold its blocks
+	Drawer    []Block   // of a projection, shown with the card
 	Card      *Card     // nil when the chapter has no example
 	Seed      *Control  // of an exercise
 	Exercises []Heading // offered at the end
@@ -117,10 +122,26 @@ func (Scenes) block()     {}
 func (Derivation) block() {}
 func (Figure) block()     {}
 
+// Location is where the page is served: at its path, or as slides.
+func (p *Page) Location() string {
+	if p.Slides != nil {
+		return p.Projection()
+	}
+	return p.Path()
+}
+
 // Path is the address of the page. The home page has neither slug nor address.
 func (h Heading) Path() string {
 	if h.Slug == "" {
 		return cmp.Or(h.Address, "/")
 	}
 	return "/cours/" + h.Slug
+}
+
+// PathOf is an address of the site without its query and its fragment.
+func PathOf(address string) string {
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		return address[:end]
+	}
+	return address
 }

@@ -27,6 +27,7 @@ type Matrix struct {
 	Badge      Badge
 	Rows, Cols int
 	Cells      []Cell // row by row; none for a table to fill in on paper
+	ShownCols  int    // the length of a row of Cells, when some are left out
 	IsShape    bool   // the table to fill in is a number of rows and a number of columns
 }
 
@@ -64,6 +65,7 @@ const (
 	Idle Role = iota
 	Source
 	Picked
+	Gap // it stands for the cells that are left out
 )
 
 // A Formula is an equality with the reader's numbers in it. Lines may break between its spans.
@@ -112,3 +114,22 @@ func (Network) panel()  {}
 func (Control) panel()  {}
 func (Buttons) panel()  {}
 func (Tabs) panel()     {}
+
+// PanelsOf lists the panels of one type, those of groups included.
+func PanelsOf[P Panel](panels []Panel) []P {
+	var found []P
+	for _, panel := range panels {
+		switch p := panel.(type) {
+		case P:
+			found = append(found, p)
+		case Group:
+			found = append(found, PanelsOf[P](p.Panels)...)
+		}
+	}
+	return found
+}
+
+// HasExcerpts reports whether a figure holds a matrix or a plot.
+func (f Figure) HasExcerpts() bool {
+	return PanelsOf[Equation](f.Panels) != nil || PanelsOf[Plot](f.Panels) != nil
+}

@@ -1,7 +1,7 @@
 package tex
 
-// macros returns the notation of the course. Each quantity has one colour, set by \tone.
-func macros() map[string]string {
+// Macros returns the notation of the course. Each quantity has one colour, set by \tone.
+func Macros() map[string]string {
 	return map[string]string{
 		`\tone`: `\htmlClass{t-#1}{#2}`,
 

@@ -93,7 +93,7 @@ func (t *Typesetter) run(source string) (string, error) {
 }
 
 func startEngine() (*quickjs.VM, error) {
-	definitions, err := json.Marshal(macros())
+	definitions, err := json.Marshal(Macros())
 	if err != nil {
 		return nil, err
 	}

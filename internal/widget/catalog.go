@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"retroprop/internal/example"
 )
 
 // figures holds every figure that a lesson can name. Each pitfall adds one, under pitfallPrefix.
@@ -138,6 +140,11 @@ func FigureNames() []string { return withPitfalls(slices.Collect(maps.Keys(figur
 
 // DerivationNames lists the derivations that a lesson can name.
 func DerivationNames() []string { return withPitfalls(slices.Collect(maps.Keys(derivations))) }
+
+// LineNames lists the lines that a derivation of DerivationNames gives a value to.
+func LineNames(derivation string) []string {
+	return slices.Sorted(maps.Keys(New(example.Read(nil), Screen).Derive(derivation).Lines))
+}
 
 func withPitfalls(names []string) []string {
 	for id := range pitfalls {

@@ -21,7 +21,9 @@ func oneStepFigure(f *figure) {
 	next := t.AfterStep(f.Rate)
 	moved := next.Parameters()
 	for at, p := range t.Parameters() {
-		f.show(of(p.Value), minus(p.Gradient).scaled(sheet.Math("#", setting(f.Rate))), equals(moved[at].Value))
+		if f.Medium != Slide || p.Value == t.W {
+			f.show(of(p.Value), minus(p.Gradient).scaled(sheet.Math("#", setting(f.Rate))), equals(moved[at].Value))
+		}
 	}
 	f.show(of(t.Loss), through("une itération", next.Loss))
 	f.explain(next.W)

@@ -26,6 +26,9 @@ func (e *Example) Figure(name string) []sheet.Panel {
 	for _, part := range f.parts {
 		panels = append(panels, part()...)
 	}
+	if e.Medium == Paper {
+		return forPaper(panels)
+	}
 	return panels
 }
 
@@ -102,7 +105,7 @@ func (f *figure) equation(label string, terms []term) sheet.Equation {
 	equation := sheet.Equation{Label: label, Terms: make([]sheet.Term, len(terms))}
 	for at, t := range terms {
 		equation.Terms[at] = t.Term
-		equation.Terms[at].Matrix = t.table.Matrix(t.transposed, f.cell)
+		equation.Terms[at].Matrix = f.matrix(t.table, t.transposed)
 	}
 	return equation
 }

@@ -20,6 +20,9 @@ func hiddenForwardFigure(f *figure) {
 		return
 	}
 	t := f.batch()
+	if f.Medium == Slide { // two rows of batches would be too small to read
+		t = f.one()
+	}
 	f.show(of(t.X), times(t.Wh), plus(t.Bh))
 	f.show(equals(t.U), through("σ", t.H))
 	f.explain(t.U)
@@ -36,6 +39,9 @@ func lossForwardFigure(f *figure) {
 	t := f.batch()
 	f.show(of(t.YHat), through("−ln", t.Losses), through("moyenne", t.Loss))
 	f.explain(t.Loss)
+	if f.Medium != Screen {
+		return
+	}
 
 	links := sheet.Buttons{Label: "Ouvrir les logits d’un exemple dans les chapitres sur le softmax"}
 	for i := range f.Batch.Len() {

@@ -81,7 +81,7 @@ func (f *figure) explanation() []sheet.Panel {
 		return nil
 	}
 	panels := []sheet.Panel{sheet.Formula{Text: quantity.Substitution(cell, f.Decimals), Faulty: cell.Table.Faulty}}
-	if !f.focus.picked {
+	if !f.focus.picked || (f.Medium == Slide && slices.ContainsFunc(f.shown, func(t *quantity.Table) bool { return t.Name == cell.Table.Name })) {
 		return panels
 	}
 
@@ -102,7 +102,7 @@ func (f *figure) explanation() []sheet.Panel {
 func (f *figure) cell(ref quantity.Ref, scale float64) sheet.Cell {
 	cell := ref.Cell(f.Decimals, scale)
 	cell.Role = f.focus.role(ref)
-	if !ref.Table.Given() {
+	if !ref.Table.Given() && f.Medium != Paper {
 		cell.Pick = f.pickAction(ref)
 	}
 	return cell

@@ -93,7 +93,7 @@ func (p pitfall) figure(f *figure) {
 	if at.hidden {
 		right, wrong = c.right.GradWh, c.wrong.GradWh
 	}
-	if wrong != at.wrong {
+	if wrong != at.wrong && f.Medium != Slide {
 		f.show(rightOne(right), of(wrong))
 	}
 	rightRun, wrongRun := c.descents()

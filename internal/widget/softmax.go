@@ -106,7 +106,9 @@ func softmaxFigure(f *figure) {
 	}
 	f.show(of(t.S), through("exp", exp), through("somme", z))
 	f.show(through("division", yHat))
-	f.add(f.probabilityBars(""))
+	if f.Medium != Slide {
+		f.add(f.probabilityBars(""))
+	}
 	f.explain(yHat)
 	switch {
 	case overflow:

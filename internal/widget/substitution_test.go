@@ -97,7 +97,7 @@ func TestSubstitutionsReadAsTheyAreComputed(t *testing.T) {
 	defer engine.Close()
 
 	rng, read := rand.New(rand.NewPCG(4, 4)), 0
-	examples := []*Example{New(example.Read(nil))}
+	examples := []*Example{New(example.Read(nil), Screen)}
 	for range 6 {
 		e, _ := randomExample(rng, func() float64 { return math.Round(rng.NormFloat64()*1e3) / 2e3 })
 		examples = append(examples, e)

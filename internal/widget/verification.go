@@ -81,7 +81,9 @@ func parametersCheckFigure(f *figure) {
 	var subject *quantity.Table
 	for _, p := range t.Parameters() {
 		c := f.compare(p.Gradient, `\Loss`, func(row, col int) check.Probe { return probe(t, p.Value, row, col, check.Loss) })
-		f.show(of(c.formula), of(c.estimate))
+		if f.Medium != Slide || p.Value == t.W {
+			f.show(of(c.formula), of(c.estimate))
+		}
 		results = append(results, c.results...)
 		if p.Value == t.W {
 			subject = c.estimate

@@ -13,6 +13,7 @@ import (
 // An Example is the reader's numbers and what has been computed from them, for one page.
 type Example struct {
 	*example.Numbers
+	Medium Medium
 
 	output  *quantity.Output
 	passes  map[passKey]*quantity.Network
@@ -22,8 +23,8 @@ type Example struct {
 type passKey struct{ hidden, batch bool }
 
 // New starts a page on the reader's numbers.
-func New(numbers *example.Numbers) *Example {
-	return &Example{Numbers: numbers, passes: map[passKey]*quantity.Network{}}
+func New(numbers *example.Numbers, medium Medium) *Example {
+	return &Example{Numbers: numbers, Medium: medium, passes: map[passKey]*quantity.Network{}}
 }
 
 // logitsOutput computes the logits example.

@@ -54,7 +54,7 @@ func randomExample(rng *rand.Rand, number func() float64) (*Example, string) {
 	query.Set("activation", nn.Activations()[rng.IntN(3)].Name)
 	query.Set("steps", "2")
 	query.Set(mistakeKey, mistake.Trainable()[rng.IntN(len(mistake.Trainable()))].ID)
-	return New(example.Read(query)), query.Encode()
+	return New(example.Read(query), Screen), query.Encode()
 }
 
 func ordinary(rng *rand.Rand) func() float64 { return rng.NormFloat64 }
@@ -112,7 +112,7 @@ func TestFiniteDifferencesNeverCryWolf(t *testing.T) {
 }
 
 func TestAWrongFormulaIsContradicted(t *testing.T) {
-	e := New(example.Read(nil))
+	e := New(example.Read(nil), Screen)
 	for name, derive := range derivations {
 		for _, c := range derive(e).chains {
 			if c.probe != nil {

@@ -16,12 +16,13 @@ const PAUSE_MS = 250;
  * @returns {Address}
  */
 export function followAddress(form) {
+  const { pathname } = location;
   let search = location.search;
   let pausing = false;
 
   const url = () => location.pathname + search + location.hash;
   function write() {
-    if (pausing || search === location.search) return;
+    if (pausing || search === location.search || !form.isConnected) return;
     history.replaceState(null, "", url());
     pausing = true;
     setTimeout(() => {
@@ -36,13 +37,14 @@ export function followAddress(form) {
     write();
     for (const link of document.querySelectorAll("a[data-carry]")) {
       const [path, fragment] = (link.getAttribute("data-carry") ?? "").split("#");
-      const joined = carried ? path + (path.includes("?") ? "&" : "?") + carried : path;
+      const numbers = link.hasAttribute("data-whole") ? query : carried;
+      const joined = numbers ? path + (path.includes("?") ? "&" : "?") + numbers : path;
       link.setAttribute("href", fragment ? `${joined}#${fragment}` : joined);
     }
   }
 
   addEventListener("popstate", () => {
-    if (location.search !== search) location.reload();
+    if (form.isConnected && (location.search !== search || location.pathname !== pathname)) location.reload();
   });
 
   return {

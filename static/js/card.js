@@ -6,7 +6,7 @@ const FOLDED = "retroprop.folded";
 /** @param {HTMLFormElement} form */
 export function enableCard(form) {
   const card = form.querySelector("details.card");
-  if (!(card instanceof HTMLDetailsElement)) return;
+  if (!(card instanceof HTMLDetailsElement) || form.matches(".deck")) return;
   // On a phone, the sheet would hide the run that the lab opens on.
   const inLab = card.closest(".lab") !== null;
   let folded = inLab && getComputedStyle(card).position === "fixed";

@@ -34,3 +34,24 @@ export function plainNumber(text) {
   const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : Number.NaN;
   return Math.abs(value) <= 1e9 ? value : Number.NaN;
 }
+
+const TIMEOUT_MS = 8000;
+
+/**
+ * Asks for a part of a page.
+ * @param {string} url
+ * @param {boolean} full adds what typed numbers cannot change
+ * @returns {Promise<string | null>} null if the server cannot be reached or fails
+ */
+export async function fetchFragment(url, full = false) {
+  try {
+    const response = await fetch(url, {
+      headers: { "HX-Request": "true", "Retroprop-Full": String(full) },
+      cache: "no-store",
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    return response.ok ? await response.text() : null;
+  } catch {
+    return null;
+  }
+}

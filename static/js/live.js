@@ -1,9 +1,8 @@
 // Sends the form as it changes, one request at a time. Each request reads the form when it leaves,
 // not when it was asked for, so the last value always arrives and each action builds on the one before.
-import { around, plainNumber, queryOf, UPDATED } from "./dom.js";
+import { around, fetchFragment, plainNumber, queryOf, UPDATED } from "./dom.js";
 import { applyUpdate, editKey, holdingInPlace } from "./morph.js";
 
-const TIMEOUT_MS = 8000;
 const RETRY_MS = 2000;
 
 /**
@@ -25,7 +24,7 @@ export function enableLiveUpdates(form, address) {
   async function run() {
     if (running) return;
     running = true;
-    while (stale || pressed.length > 0) {
+    while ((stale || pressed.length > 0) && form.isConnected) {
       const answered = await exchange();
       document.getElementById("offline")?.toggleAttribute("hidden", answered);
       if (pressed.length === 0) heldLink?.click();
@@ -50,9 +49,10 @@ export function enableLiveUpdates(form, address) {
 
     // What nobody pressed, such as the clock of the lab, must not rewrite a field in focus.
     acting = Boolean(action) && !trigger?.hidden;
-    const html = await fetchUpdate(`${form.action}?${query}`, full);
+    const html = await fetchFragment(`${form.action}?${query}`, full);
     const acted = acting;
     acting = false;
+    if (!form.isConnected) return true; // other slides have taken its place
     if (html === null) {
       // Numbers are sent again, but a pile of old clicks must not fire when the server returns.
       pressed.length = 0;
@@ -90,6 +90,7 @@ export function enableLiveUpdates(form, address) {
     request(event.submitter?.hasAttribute("name") ? event.submitter : null);
   });
   document.addEventListener("click", (event) => {
+    if (!form.isConnected) return;
     const edge = around(event, "[data-do]");
     if (edge) request(edge);
     const link = around(event, "a[data-carry]");
@@ -112,22 +113,4 @@ function withLastValues(form, query) {
     }
   }
   return query;
-}
-
-/**
- * @param {string} url
- * @param {boolean} full
- * @returns {Promise<string | null>} null if the server cannot be reached or fails
- */
-async function fetchUpdate(url, full) {
-  try {
-    const response = await fetch(url, {
-      headers: { "HX-Request": "true", "Retroprop-Full": String(full) },
-      cache: "no-store",
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    return response.ok ? await response.text() : null;
-  } catch {
-    return null;
-  }
 }

@@ -1,7 +1,7 @@
 // Puts an update on screen without disturbing what the reader is doing.
 
-/** @type {Map<string, string>} What each element was last given: most do not change. */
-const lastMarkup = new Map();
+/** @type {WeakMap<Element, string>} What each element was last given: most do not change. */
+const lastMarkup = new WeakMap();
 
 /**
  * What identifies a field among the edited ones. Radio buttons change as a group.
@@ -39,8 +39,8 @@ export function applyUpdate(html, edited, acted) {
     const old = document.getElementById(fresh.id);
     const markup = fresh.outerHTML;
     // Fields can change on their own, so the same markup does not mean the same state.
-    if (old && (lastMarkup.get(fresh.id) !== markup || fresh.querySelector("input"))) {
-      lastMarkup.set(fresh.id, markup);
+    if (old && (lastMarkup.get(old) !== markup || fresh.querySelector("input"))) {
+      lastMarkup.set(old, markup);
       Idiomorph.morph(old, fresh, { callbacks });
     }
   }

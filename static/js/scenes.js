@@ -22,6 +22,7 @@ export function enableScenes(form) {
     }
 
     const target = document.getElementById(leadsTo ?? "");
+    if (form.matches(".deck")) return;
     target?.scrollIntoView();
     target?.querySelector("button")?.focus({ preventScroll: true });
   });

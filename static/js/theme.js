@@ -13,19 +13,18 @@
   const system = matchMedia("(prefers-color-scheme: dark)");
   const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : system.matches);
 
-  addEventListener("DOMContentLoaded", () => {
-    const button = document.getElementById("theme");
-    const show = () => button?.setAttribute("aria-pressed", String(isDark()));
+  const show = () => document.getElementById("theme")?.setAttribute("aria-pressed", String(isDark()));
+  addEventListener("DOMContentLoaded", show);
+  addEventListener("focusin", show); // new slides bring a new button
+  system.addEventListener("change", show);
+  addEventListener("click", ({ target }) => {
+    if (!(target instanceof Element) || target.id !== "theme") return;
+    root.dataset.theme = isDark() ? "light" : "dark";
     show();
-    system.addEventListener("change", show);
-    button?.addEventListener("click", () => {
-      root.dataset.theme = isDark() ? "light" : "dark";
-      show();
-      try {
-        localStorage.setItem(key, root.dataset.theme);
-      } catch {
-        // The choice lasts for this page only.
-      }
-    });
+    try {
+      localStorage.setItem(key, root.dataset.theme);
+    } catch {
+      // The choice lasts for this page only.
+    }
   });
 })();

@@ -4,11 +4,11 @@ import { around } from "./dom.js";
 const CONFIRMATION_MS = 2000;
 
 /**
- * Copies a text, also over plain HTTP, where browsers hide the clipboard API.
- * @param {string} text
+ * Copies the text that a button names, also over plain HTTP, where browsers hide the clipboard API.
  * @param {HTMLElement} button which says for a moment whether it worked
  */
-export async function copy(text, button) {
+export async function copy(button) {
+  const text = document.getElementById(button.dataset.copy ?? "")?.textContent ?? "";
   let copied = true;
   try {
     await navigator.clipboard.writeText(text);
@@ -30,6 +30,6 @@ export function enableTools() {
   document.addEventListener("click", (event) => {
     if (around(event, "[data-print]")) print();
     const button = around(event, "[data-copy]");
-    if (button) copy(document.getElementById(button.dataset.copy ?? "")?.textContent ?? "", button);
+    if (button) copy(button);
   });
 }

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"retroprop/content"
+	"retroprop/internal/french"
+	"retroprop/internal/lesson"
+)
+
+// loadCourse reads the lessons of a folder, or the embedded ones.
+func loadCourse(folder string) (*lesson.Course, error) {
+	if folder == "" {
+		return lesson.Load(content.Files, "content")
+	}
+	if info, err := os.Stat(filepath.Join(folder, "fr")); err != nil || !info.IsDir() {
+		return nil, french.Refusal(fmt.Sprintf("Le dossier « %s » doit contenir un sous-dossier « fr », avec les leçons. L’option -export-content en crée un.", folder))
+	}
+	return lesson.Load(os.DirFS(folder), filepath.ToSlash(folder))
+}
+
+// exportCourse writes the embedded lessons into a folder, and leaves alone any file that is already there.
+func exportCourse(folder string, out io.Writer) error {
+	written := 0
+	err := fs.WalkDir(content.Files, ".", func(name string, entry fs.DirEntry, err error) error {
+		target := filepath.Join(folder, filepath.FromSlash(name))
+		if err != nil || entry.IsDir() {
+			return errors.Join(err, os.MkdirAll(target, 0o755))
+		}
+		switch err := copyLesson(name, target); {
+		case errors.Is(err, fs.ErrExist):
+			fmt.Fprintf(out, "%s existe déjà : il est laissé tel quel.\n", target)
+		case err != nil:
+			return err
+		default:
+			written++
+		}
+		return nil
+	})
+	if err != nil {
+		return french.Refusal(fmt.Sprintf("Impossible d’écrire dans « %s » (%v).", folder, err))
+	}
+	fmt.Fprintf(out, "Fichiers écrits : %d. Modifiez-les, puis lancez Rétroprop avec -content %s\n", written, folder)
+	return nil
+}
+
+func copyLesson(name, target string) error {
+	source, err := content.Files.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(source)
+	return errors.Join(err, file.Close())
+}

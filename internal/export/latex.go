@@ -1,0 +1,145 @@
+package export
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"retroprop/internal/sheet"
+	"retroprop/internal/tex"
+)
+
+//go:embed preamble.tex
+var preamble string
+
+// LaTeX writes the slides of a page as a document for pdflatex. Plots are replaced by their description.
+func LaTeX(page sheet.Page) string {
+	var d document
+	d.WriteString(preamble)
+	macros := tex.Macros()
+	for _, name := range slices.Sorted(maps.Keys(macros)) {
+		if !strings.Contains(preamble, `\newcommand{`+name+`}`) { // those that only KaTeX could read
+			fmt.Fprintf(&d, "\\def%s%s{%s}\n", name, "#1#2"[:2*arity(macros[name])], macros[name])
+		}
+	}
+	fmt.Fprintf(&d, "\n\\title{%s}\n\\author{%s}\n\\date{}\n\n\\begin{document}\n\\maketitle\n\n", escape(page.Title), escape(page.Step))
+	for _, notice := range page.Notices {
+		d.panel(notice)
+	}
+
+	var section string
+	for _, slide := range page.Slides {
+		if title := latexText(slide.Title); title != section {
+			section = title
+			fmt.Fprintf(&d, "\\section*{%s}\n\n", title)
+		}
+		for _, block := range slide.Blocks {
+			d.block(block)
+		}
+	}
+	d.WriteString("\\end{document}\n")
+	return d.String()
+}
+
+func arity(definition string) (count int) {
+	for strings.Contains(definition, fmt.Sprint("#", count+1)) {
+		count++
+	}
+	return count
+}
+
+type document struct{ strings.Builder }
+
+func (d *document) paragraph(format string, args ...any) { fmt.Fprintf(d, format+"\n\n", args...) }
+
+func (d *document) block(block sheet.Block) {
+	switch b := block.(type) {
+	case sheet.Prose:
+		d.paragraph("%s", latexText(b.Text))
+	case sheet.Takeaway:
+		d.paragraph("\\encadre{%s}", latexText(b.Text))
+	case sheet.Derivation:
+		d.derivation(b)
+	case sheet.Figure:
+		for _, panel := range b.Panels {
+			d.panel(panel)
+		}
+	}
+}
+
+func (d *document) derivation(derivation sheet.Derivation) {
+	var indices []string
+	for _, index := range derivation.At {
+		indices = append(indices, fmt.Sprintf("$%s = %d$", strings.NewReplacer("*", "^*", "′", "'").Replace(index.Letter), index.Value))
+	}
+	fmt.Fprintf(d, "\\begin{calcul}{%s}\n", strings.Join(indices, ", "))
+	for _, line := range derivation.Lines {
+		why, value := latexText(line.Why), escape(line.Value.Text)
+		if line.Faulty {
+			why = `\textbf{Faux.} ` + why
+		}
+		if line.Value.IsNumber {
+			value = "$" + latexNumber(line.Value.Text) + "$"
+		}
+		if line.Value.Inexact {
+			value += `\dag`
+		}
+		fmt.Fprintf(d, "  \\ligne{%s}{%s}\n    {%s}{%s}\n", latexMath(line.Left), latexMath(line.Right), why, value)
+	}
+	d.paragraph(`\end{calcul}`)
+	for _, note := range derivation.Notes {
+		d.panel(note)
+	}
+}
+
+func (d *document) panel(panel sheet.Panel) {
+	switch p := panel.(type) {
+	case sheet.Equation:
+		d.equation(p)
+	case sheet.Formula:
+		d.paragraph("\\begin{center}\n%s\n\\end{center}", strings.ReplaceAll(latexText(p.Text), "$$", "$\\allowbreak\n$"))
+	case sheet.Note:
+		d.paragraph("{\\small %s\\par}", latexText(p.Text))
+	case sheet.Plot:
+		d.paragraph("{\\small\\textit{%s.} %s\\par}", escape(p.Title), escape(p.Description))
+	case sheet.Group:
+		for _, inner := range p.Panels {
+			d.panel(inner)
+		}
+	}
+}
+
+// equation sets each term apart, so that lines can break between them.
+func (d *document) equation(equation sheet.Equation) {
+	d.WriteString("\\begin{tableaux}\n")
+	for _, term := range equation.Terms {
+		before := strings.NewReplacer("×", `\times`, "−", "-", "⊙", `\odot`).Replace(term.Operator)
+		if term.Function != "" {
+			before = `\xrightarrow{\text{` + escape(term.Function) + `}}`
+		}
+		name := latexMath(term.Matrix.Symbol)
+		if badge := term.Matrix.Badge.Label; badge != "" {
+			name += `\text{ (` + escape(badge) + `)}`
+		}
+		fmt.Fprintf(d, "\\terme{%s %s}{%s}{%s}\n", before, latexMath(term.Factor), name, Matrix(term.Matrix))
+	}
+	d.paragraph(`\end{tableaux}`)
+}
+
+// Matrix writes a table as LaTeX mathematics, with the numbers as they are displayed.
+func Matrix(m sheet.Matrix) string {
+	var rows []string
+	for row := range slices.Chunk(m.Cells, m.Cols) {
+		texts := make([]string, len(row))
+		for at, cell := range row {
+			texts[at] = latexNumber(cell.Text)
+		}
+		rows = append(rows, strings.Join(texts, " & "))
+	}
+	if len(m.Cells) == 1 {
+		return rows[0]
+	}
+	return "\\begin{pmatrix}\n  " + strings.Join(rows, " \\\\\n  ") + "\n\\end{pmatrix}"
+}

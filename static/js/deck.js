@@ -1,0 +1,161 @@
+// Slides: where the lecturer is, and the keys that move her. The keys are listed in internal/sheet/slides.go.
+import { around, UPDATED } from "./dom.js";
+import { fit } from "./fit.js";
+
+const root = document.documentElement;
+const RESULTS = ".value:not(:empty), .result td button, .formula, .plot, .diagram";
+const GUESSING = "masque";
+
+/**
+ * Shows one slide at a time. The fragment is « #slide.step », counted from 1.
+ * @param {HTMLFormElement} form
+ * @param {(address: string) => void} open loads other slides in place of these
+ */
+export function enableDeck(form, open) {
+  const slides = () =>
+    [...form.querySelectorAll(".slide")].filter((slide) =>
+      slide.querySelector(".content > :not(.figure), .panels > *"),
+    );
+  const is = (/** @type {string} */ mode) => root.classList.contains(mode);
+  let [at, step] = [0, 0];
+
+  /** A derivation takes one step a line, and hidden results one more. @param {Element} slide */
+  const lines = (slide) => slide.querySelectorAll(".derivation li").length || 1;
+  /** @param {Element} slide */
+  const lastStep = (slide) => lines(slide) - (is("guessing") && slide.querySelector(RESULTS) ? 0 : 1);
+
+  /** @param {number} slide @param {number} line either may be beyond its end */
+  function show(slide, line) {
+    const all = slides();
+    at = Math.max(0, Math.min(slide, all.length - 1));
+    const current = all[at];
+    step = Math.max(0, Math.min(line, lastStep(current)));
+    for (const other of form.querySelectorAll(".slide")) {
+      other.classList.toggle("current", other === current);
+      other.classList.toggle("empty", !all.includes(other));
+    }
+    current.classList.toggle("guessed", step >= lines(current));
+    current.querySelectorAll(".derivation li").forEach((item, n) => {
+      item.classList.toggle("ahead", n > step);
+      item.classList.toggle("latest", n === Math.min(step, lines(current) - 1));
+    });
+    for (const visible of is("overview") ? all : [current]) fit(visible);
+    if (is("overview")) current.scrollIntoView({ block: "nearest" });
+
+    const counter = form.querySelector("#counter");
+    if (counter && counter.textContent !== `${at + 1} / ${all.length}`)
+      counter.textContent = `${at + 1} / ${all.length}`;
+    for (const [key, mode] of Object.entries({ c: "with-drawer", r: "guessing", o: "overview" })) {
+      form.querySelector(`[data-key="${key}"]`)?.setAttribute("aria-pressed", String(is(mode)));
+    }
+    const hash = `#${at + 1}${step > 0 ? `.${step + 1}` : ""}${is("guessing") ? `-${GUESSING}` : ""}`;
+    if (hash !== location.hash) history.replaceState(null, "", hash);
+  }
+  const refresh = () => form.isConnected && show(at, step);
+
+  function followFragment() {
+    const [, slide = "1", line = "1"] = location.hash.match(/^#(\d+)(?:\.(\d+))?/) ?? [];
+    root.classList.toggle("guessing", location.hash.endsWith(GUESSING));
+    if (form.isConnected) show(Number(slide) - 1, Number(line) - 1);
+  }
+
+  /** @param {Element | null} link @param {string} fragment */
+  function leave(link, fragment) {
+    if (link instanceof HTMLAnchorElement) open(link.href + fragment + (is("guessing") ? `-${GUESSING}` : ""));
+  }
+  function forward() {
+    if (step < lastStep(slides()[at]) && !is("overview")) show(at, step + 1);
+    else if (at + 1 < slides().length) show(at + 1, 0);
+    else leave(form.querySelector("[rel=next]"), "#1");
+  }
+  function back() {
+    if (step > 0 && !is("overview")) show(at, step - 1);
+    else if (at > 0) show(at - 1, Number.POSITIVE_INFINITY);
+    else leave(form.querySelector("[rel=prev]"), "#999.99");
+  }
+  /** @param {string} mode */
+  const toggle = (mode) => () => {
+    root.classList.toggle(mode);
+    refresh();
+  };
+  /** @param {string} id */
+  const press = (id) => () => document.getElementById(id)?.click();
+  const help = () => /** @type {HTMLDialogElement} */ (document.getElementById("keys")).showModal();
+
+  /** @type {Record<string, () => void>} */
+  const keys = {
+    ...Object.fromEntries(["ArrowRight", "ArrowDown", " ", "PageDown"].map((key) => [key, forward])),
+    ...Object.fromEntries(["ArrowLeft", "ArrowUp", "PageUp"].map((key) => [key, back])),
+    Home: () => show(0, 0),
+    End: () => show(Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY),
+    Enter: () => is("overview") && toggle("overview")(),
+    Escape() {
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+      root.classList.remove("overview", "with-drawer");
+      refresh();
+    },
+    c() {
+      if (form.querySelector('[data-key="c"]')) toggle("with-drawer")();
+    },
+    r() {
+      root.classList.toggle("guessing");
+      show(at, Math.min(step, lines(slides()[at]) - 1));
+    },
+    o: toggle("overview"),
+    b: toggle("blank"),
+    ".": toggle("blank"),
+    f: () =>
+      void (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen?.())?.catch(() => {}),
+    t: press("theme"),
+    p: press("share"),
+    h: help,
+    "?": help,
+  };
+
+  document.addEventListener("keydown", (event) => {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (!form.isConnected || !Object.hasOwn(keys, key) || belongsElsewhere(event)) return;
+    event.preventDefault();
+    const dialog = document.querySelector("dialog[open]");
+    // The first key only clears the screen, so that nothing is skipped unseen.
+    if (is("blank")) root.classList.remove("blank");
+    else if (dialog instanceof HTMLDialogElement) dialog.close();
+    else (event.shiftKey && key === " " ? back : keys[key])();
+  });
+
+  form.addEventListener("click", (event) => {
+    const control = around(event, "button, a");
+    // After a click, the clicker must move the slides and not the cell or the button.
+    if (event.detail > 0) control?.blur();
+    if (is("blank")) return root.classList.remove("blank");
+    if (control?.dataset.key) keys[control.dataset.key]();
+    if (control?.closest(".deck-links")) {
+      event.preventDefault();
+      root.classList.remove("overview");
+      leave(control, "#1");
+    }
+    const slide = around(event, ".overview .slide");
+    if (slide) {
+      root.classList.remove("overview");
+      show(slides().indexOf(slide), 0);
+    }
+  });
+
+  form.addEventListener(UPDATED, refresh);
+  addEventListener("resize", refresh);
+  addEventListener("hashchange", followFragment);
+  document.fonts.addEventListener("loadingdone", refresh);
+  followFragment();
+}
+
+/**
+ * Keys typed in a field stay there, except the clicker's own and Escape.
+ * @param {KeyboardEvent} event
+ */
+function belongsElsewhere(event) {
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return true;
+  if (["PageUp", "PageDown", "Escape"].includes(event.key)) return false;
+  return (
+    around(event, [" ", "Enter"].includes(event.key) ? "input, select, button, a, summary" : "input, select") !== null
+  );
+}

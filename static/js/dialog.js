@@ -1,0 +1,33 @@
+// Opens in a dialog what is a page of its own without JavaScript: sharing, and the exports of a figure.
+import { around, fetchFragment } from "./dom.js";
+import { copy } from "./tools.js";
+
+/** The link to what is on screen, from the root of the site. A form's own is the short one that the server wrote. */
+async function currentLink() {
+  const offline = () => document.getElementById("offline")?.hidden === false;
+  while (document.querySelector("[data-busy]") && !offline()) await new Promise((resolve) => setTimeout(resolve, 30));
+  const query = document.getElementById("carried")?.dataset.query ?? location.search.slice(1);
+  const path = location.pathname.slice(document.documentElement.dataset.prefix?.length);
+  return path + (query ? `?${query}` : "") + location.hash;
+}
+
+export function enableDialog() {
+  const dialog = document.getElementById("dialog");
+  if (!(dialog instanceof HTMLDialogElement)) return;
+
+  document.addEventListener("click", async (event) => {
+    if (event.target instanceof HTMLDialogElement) event.target.close(); // on the backdrop
+    const link = around(event, "a[data-share], a[data-dialog]");
+    if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+
+    const { share } = link.dataset;
+    const address = share ? `${share}?lien=${encodeURIComponent(await currentLink())}` : link.href;
+    const html = await fetchFragment(address);
+    if (html === null) return location.assign(address);
+    dialog.innerHTML = `<div>${html}</div>`;
+    dialog.showModal();
+    const button = dialog.querySelector("[data-copy=shared-link]");
+    if (button instanceof HTMLElement) copy(button);
+  });
+}
