@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -179,4 +180,8 @@ func (b *tab) drag(selector string) {
 		b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y, chromedp.ButtonLeft))
 	}
 	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+}
+
+func chapters() []string {
+	return strings.Fields("modele softmax derivee-cout jacobienne delta couche-lineaire gradient-poids couche-cachee descente verification pieges formulaire")
 }

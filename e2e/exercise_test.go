@@ -33,7 +33,7 @@ func TestAnExerciseWrongThenRightOnAPhone(t *testing.T) {
 
 func TestFindingTheFaultyLine(t *testing.T) {
 	b := phone(t)
-	b.open("/exercices/ligne-fausse?graine=3") // its second line drops a Z
+	b.open("/exercices/ligne-fausse?graine=5") // its second line drops a Z
 	for _, try := range [][2]string{{"#line-4", "incorrect"}, {"#line-2", "correct"}} {
 		b.click(try[0])
 		b.click("#question-1 .primary")
@@ -55,7 +55,7 @@ func TestStoredProgressOpens(t *testing.T) {
 
 	// What a later release wrote is left as it is.
 	evaluate[bool](b, `localStorage.setItem("retroprop.progress", '{"version":2}'), true`)
-	b.open("/exercices/ligne-fausse?graine=3&ligne=2")
+	b.open("/exercices/ligne-fausse?graine=5&ligne=2")
 	b.until(`$(".feedback.correct") && localStorage.getItem("retroprop.progress") === '{"version":2}'`)
 }
 

@@ -15,14 +15,14 @@ import (
 const nodeHeight, labelHeight = 62, 25
 
 func diagramHeight(network sheet.Network) templ.SafeCSS {
-	height := 0
+	nodes, labels := 0, 0
 	for _, column := range network.Columns {
-		height = max(height, nodeHeight*len(column.Nodes))
+		nodes = max(nodes, nodeHeight*len(column.Nodes))
 	}
 	for _, bundle := range network.Bundles {
-		height = max(height, labelHeight*bundle.Slots)
+		labels = max(labels, labelHeight*bundle.Slots)
 	}
-	return templ.SafeCSS("--height:" + strconv.Itoa(height) + "px")
+	return templ.SafeCSS("--nodes:" + strconv.Itoa(nodes) + "px;--labels:" + strconv.Itoa(labels) + "px")
 }
 
 func labelPlaces(bundle sheet.Bundle) templ.SafeCSS {

@@ -24,7 +24,7 @@ const (
 func (s *Site) Worksheets(w sheet.Worksheets) templ.Component {
 	heading := sheet.Heading{
 		Address: worksheetsPath, Title: "Feuilles d’exercices",
-		Summary: "Chaque variante a ses propres nombres et commence sur une nouvelle page. Le corrigé s’imprime à part.",
+		Summary: "Chaque variante a ses propres nombres et commence sur une nouvelle page. Le corrigé s’imprime à part. Le numéro de tirage permet aussi de se corriger en ligne\u00a0: ce n’est donc pas un sujet d’examen.",
 	}
 	if w.IsKey {
 		heading.Address, heading.Title, heading.Summary = answerKeyPath, "Corrigé des feuilles", "Les réponses de chaque variante, à trois décimales."

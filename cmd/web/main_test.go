@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"io"
 	"net"
 	"net/http"
@@ -10,29 +9,44 @@ import (
 	"testing"
 )
 
-func TestServesUntilStopped(t *testing.T) {
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
+// start runs the program until the test ends, and returns a function that gets its pages.
+func start(t *testing.T, args ...string) (get func(path string) string) {
+	t.Helper()
 	printed, stdout := io.Pipe()
 	done := make(chan error, 1)
 	go func() {
-		done <- run(ctx, []string{"-addr", "127.0.0.1:0"}, stdout, io.Discard)
+		done <- run(t.Context(), append(args, "-addr", "127.0.0.1:0"), stdout, io.Discard)
 		stdout.Close()
 	}()
-
 	line, err := bufio.NewReader(printed).ReadString('\n')
 	if err != nil {
 		t.Fatal(<-done)
 	}
+	t.Cleanup(func() {
+		if err := <-done; err != nil {
+			t.Error(err)
+		}
+	})
+
 	words := strings.Fields(line)
-	reply, err := http.Get(words[len(words)-1] + "healthz")
-	if err != nil {
-		t.Fatal(err)
+	return func(path string) string {
+		t.Helper()
+		reply, err := http.Get(words[len(words)-1] + path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer reply.Body.Close()
+		body, err := io.ReadAll(reply.Body)
+		if err != nil || reply.StatusCode != http.StatusOK {
+			t.Fatalf("%s: status %d, %v", path, reply.StatusCode, err)
+		}
+		return string(body)
 	}
-	reply.Body.Close()
-	stop()
-	if err := <-done; reply.StatusCode != http.StatusOK || err != nil {
-		t.Errorf("status %d, then %v", reply.StatusCode, err)
+}
+
+func TestServesUntilStopped(t *testing.T) {
+	if health := start(t)("healthz"); health != "ok\n" {
+		t.Error(health)
 	}
 }
 
@@ -45,6 +59,9 @@ func TestSaysWhyItCannotStart(t *testing.T) {
 	for cause, args := range map[string][]string{
 		"déjà utilisé": {"-addr", taken.Addr().String()},
 		"hôte:port":    {"-addr", "8080"},
+		"inconnue":     {"-port", "80"},
+		"sous-dossier": {"-content", t.TempDir()},
+		"de la forme":  {"-base-url", "exemple.fr/cours"},
 		"inattendu":    {"serve"},
 	} {
 		if err := run(t.Context(), args, io.Discard, io.Discard); err == nil || !strings.Contains(err.Error(), cause) {

@@ -4,7 +4,6 @@ package diagnosis
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"retroprop/internal/mistake"
@@ -37,13 +36,10 @@ type Report struct {
 }
 
 const (
-	// float32Error is the error of a few operations in float32 on numbers of size 1.
-	float32Error = 3e-7
+	// The errors of a few operations on numbers of size 1.
+	float32Error, float64Error = 3e-7, 6e-16
 	// sumError is the relative error of a long sum in float32, with room to spare.
 	sumError = 2e-5
-	// Within these sizes, which hold a batch of 100 MNIST images, every pair of mistakes is tried.
-	mostMultiplicationsForPairs = 3e7
-	mostCellsForPairs           = 20_000
 )
 
 // A search is one answer and what it is compared with.
@@ -68,36 +64,60 @@ func (s *search) judge() Outcome {
 		return NotFinite
 	}
 
-	// In float32, ŷ − 1 has an absolute error, however small its value; and a large logit has few decimals.
-	p, noise := precisionOf(s.Answer.RawMatrix().Data), float32Error*s.gain()
-	relative, absolute := min(1e-3, sumError*max(1, largest(s.tables[mistake.S])/5)), 0.0
-	if p.digits <= float32Digits {
-		absolute = min(noise, largest(s.Expected)/20)
+	p := precisionOf(s.Answer.RawMatrix().Data)
+	// ŷ − 1 has an absolute error, however small its value; and a large logit has few decimals left.
+	relative, noise := sumError, float32Error*s.gain()
+	if s.Subject.quantity > mistake.S {
+		relative = min(1e-3, sumError*max(1, largest(s.tables[mistake.S])/5))
 	}
-	s.gauge = newGauge(s.Answer, p.trusted(), relative, absolute)
-	if s.bothZero() || (s.gauge.fits(s.Expected) && s.gauge.sees(s.Expected)) {
+	if p.digits > float32Digits {
+		noise = float64Error * s.gain()
+	}
+	s.gauge = newGauge(s.Answer, p.trusted(), relative, min(noise, largest(s.Expected)/20))
+	switch {
+	case s.bothZero() || slices.ContainsFunc(s.rightResults(), s.gauge.shows):
 		return Right
-	}
-	if s.gauge.fits(s.Expected) {
+	case s.gauge.fits(s.Expected):
 		return Imprecise
 	}
 
-	found, undecided := s.identify(p)
-	s.Mistakes = found.Mistakes
+	suspects, depth := s.suspects(p)
+	withinNoise := p.digits > 0 && newGauge(s.Answer, p.trusted(), relative, noise).fits(s.Expected)
+	if withinNoise { // only an exact multiple of the right result still tells something
+		s.gauge, suspects, depth = newGauge(s.Answer, p.trusted(), relative, 0), mistake.Among("sign", "missing-mean"), mistake.TwoGeneral
+	}
+	var undecided bool
+	s.Mistakes, undecided = s.identify(suspects, depth)
 	switch {
-	case undecided:
-		return Undecided
 	case slices.ContainsFunc(s.Mistakes, func(m mistake.Mistake) bool { return m.Convention == "" }):
 		return Mistaken
 	case len(s.Mistakes) > 0:
 		return Convention
+	case undecided:
+		return Undecided
 	case !sameShape(s.Answer, s.Expected):
 		return Misshapen
-	case p.digits > 0 && p.digits <= float32Digits && newGauge(s.Answer, p, relative, noise).fits(s.Expected):
+	case withinNoise || (p.digits > 0 && newGauge(s.Answer, p, relative, 0).fits(s.Expected)):
 		return Imprecise
 	}
 	s.misfit = s.gauge.misfit(s.Expected)
 	return Unexplained
+}
+
+// rightResults are ours, and those of a correct program that subtracts ŷ − y* as it stands, in
+// float64 or in float32. On a confident network, it finds 0 for the true class.
+func (s *search) rightResults() []*mat.Dense {
+	results := []*mat.Dense{s.Expected}
+	if s.Subject.quantity < mistake.Delta {
+		return results
+	}
+	for _, stored := range []func(float64) float64{func(v float64) float64 { return v }, func(v float64) float64 { return float64(float32(v)) }} {
+		given, delta := s.inputs(), &mat.Dense{}
+		delta.Apply(func(i, k int, yHat float64) float64 { return stored(yHat) - s.tables[mistake.Y].At(i, k) }, s.tables[mistake.YHat])
+		given[mistake.Delta] = delta
+		results = append(results, mistake.NewWork(given, s.net.Activation, 0).Result(s.Subject.quantity))
+	}
+	return results
 }
 
 // gain is how much an error on ŷ may have grown on its way to the subject.
@@ -116,63 +136,4 @@ func (s *search) bothZero() bool {
 		terms = largest(s.tables[s.Subject.terms]) * s.gain()
 	}
 	return sameShape(s.Answer, s.Expected) && largest(s.Expected) <= 1e-14*terms && largest(s.Answer) <= float32Error*terms
-}
-
-func (s *search) identify(p precision) (found mistake.Explanation, undecided bool) {
-	n, _ := s.tables[mistake.X].Dims()
-	depth := mistake.OneAndAGeneral
-	switch cells := len(s.Answer.RawMatrix().Data); {
-	case cells*p.trusted().digits < 3: // so few digits would fit some mistake by chance
-		return found, false
-	case cells < 3:
-		depth = mistake.TwoGeneral
-	case float64(n)*s.net.Cost() <= mostMultiplicationsForPairs && n*(s.net.L+s.net.K) <= mostCellsForPairs:
-		depth = mistake.AnyTwo
-	}
-
-	suspects := slices.DeleteFunc(slices.Clone(mistake.All()), func(m mistake.Mistake) bool { return m.NeedsHidden() && !s.net.HasHidden() })
-	q := s.Subject.quantity
-	work := s.work(s.likeliestRate())
-	if found, undecided = work.Identify(q, suspects, depth, s.explains); undecided {
-		// On a confident network, rarer formulas tend to −δ. That an answer is the opposite is a fact whatever its cause.
-		found, _ = work.Identify(q, mistake.Among("sign"), mistake.One, s.explains)
-	}
-	return found, undecided && found.Mistakes == nil
-}
-
-func (s *search) explains(result *mat.Dense) bool {
-	if s.gauge.fits(result) && s.gauge.sees(result) {
-		return true
-	}
-	// A wrong shape is evidence enough where the numbers are only rounding errors, as in the row means of Δ.
-	isZero := func(m *mat.Dense) bool { return largest(m) <= sumError*largest(s.Expected) }
-	return sameShape(result, s.Answer) && !sameShape(result, s.Expected) && isZero(result) && isZero(s.Answer)
-}
-
-func (s *search) work(rate float64) *mistake.Work {
-	given := map[mistake.Quantity]*mat.Dense{}
-	for q := mistake.X; q <= mistake.B; q++ {
-		given[q] = s.tables[q]
-	}
-	if !s.net.HasHidden() {
-		given[mistake.H] = s.tables[mistake.X]
-	}
-	return mistake.NewWork(given, s.net.Activation, rate)
-}
-
-// likeliestRate is the step η that would best explain the answer by weights updated too soon.
-// That result is affine in η, which the student does not give.
-func (s *search) likeliestRate() float64 {
-	if s.Subject.quantity < mistake.GradH || !sameShape(s.Answer, s.Expected) {
-		return 0
-	}
-	right := s.Expected.RawMatrix().Data
-	gap := func(m *mat.Dense) []float64 {
-		return floats.SubTo(make([]float64, len(right)), m.RawMatrix().Data, right)
-	}
-	perUnit := gap(s.work(1).With(mistake.Among(mistake.UpdatedFirst)[0]).Result(s.Subject.quantity))
-	if rate := floats.Dot(gap(s.Answer), perUnit) / floats.Dot(perUnit, perUnit); rate > 0 && rate <= 100 && len(right) > 2 {
-		return rate
-	}
-	return 0
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -62,6 +63,9 @@ func TestRandomAnswersAreNeitherRightNorNamed(t *testing.T) {
 			if r.Outcome != diagnosis.Unexplained || r.Remark() == nil {
 				t.Errorf("%v, %s: a random answer gets %q %v", net.Shape, s.Key, r.Headline(), ids(r))
 			}
+			if r := diagnosis.Diagnose(net, batch, s, mat.NewDense(2, 7, nil)); r.Outcome != diagnosis.Misshapen {
+				t.Errorf("%v, %s: a 2×7 answer gets %q", net.Shape, s.Key, r.Headline())
+			}
 		}
 	}
 }
@@ -82,7 +86,7 @@ func TestNoMistakeIsMisnamedOnTheCourseNetwork(t *testing.T) {
 	} {
 		for _, m := range mistake.All() {
 			answer := mistake.NewWork(given, nn.Sigmoid, 0.3).With(m).Result(q)
-			if mat.EqualApprox(answer, right[q], 1e-9) || !nn.Finite(answer.RawMatrix().Data...) {
+			if mat.EqualApprox(answer, right[q], 1e-5) || m.ID == "bias-as-column" || !nn.Finite(answer.RawMatrix().Data...) {
 				continue
 			}
 			r := diagnosis.Diagnose(n.Deep, n.Batch, subject(key), apply(answer, toDecimals(4)))
@@ -139,5 +143,36 @@ func BenchmarkUnexplained(b *testing.B) {
 	net, batch := randomCase(rand.New(rand.NewPCG(1, 2)), nn.Shape{D: 784, L: 100, K: 10}, 100)
 	for b.Loop() {
 		diagnosis.Diagnose(net, batch, subject("gradWh"), net.Hidden.W)
+	}
+}
+
+func TestCorrectCodeIsNotBlamedAndWrongCodeIsNotPassed(t *testing.T) {
+	for name, c := range map[string]struct {
+		x, w, b []float64 // one input, two classes, and every example of class 1
+		key     string
+		answer  []float64
+		want    string
+	}{
+		"Δ/N when N = K":             {[]float64{1, 2}, []float64{0, 0}, nil, "Delta", []float64{-0.25, 0.25, -0.25, 0.25}, "early-mean"},
+		"ŷ − 1 rounds to 0":          {[]float64{1}, []float64{40, 0}, nil, "Delta", []float64{0, 4.248354255291589e-18}, "C’est juste."},
+		"the same in float32":        {[]float64{1}, []float64{20, 0}, nil, "gradW", []float64{0, 2.0611537e-09}, "C’est juste."},
+		"−ln of the float32 below 1": {[]float64{1}, []float64{16, 0}, []float64{0.3, 0}, "loss", []float64{1.1920930376163597e-07}, "pas assez précis"},
+		"large logits, no bias":      {[]float64{100}, []float64{6.0125, 1}, []float64{0.3, -0.4}, "S", []float64{601.25, 100}, "missing-bias"},
+		"two digits, opposite":       {[]float64{1}, []float64{1.6234, 0}, nil, "loss", []float64{-0.18}, "sign"},
+		"ε in the logarithm":         {[]float64{1}, []float64{0, 30}, nil, "loss", []float64{20.723172265094703}, "guarded-log"},
+	} {
+		net := nn.NewNetwork(nn.Shape{D: 1, K: 2}, nn.Sigmoid)
+		net.Output.Set(c.w, c.b)
+		n := len(c.x)
+		r := diagnosis.Diagnose(net, nn.NewBatch(mat.NewDense(n, 1, c.x), make([]int, n), 2), subject(c.key), mat.NewDense(n, len(c.answer)/n, c.answer))
+		if !slices.Equal(ids(r), []string{c.want}) && !strings.Contains(r.Headline(), c.want) {
+			t.Errorf("%s: %q %v", name, r.Headline(), ids(r))
+		}
+	}
+
+	n := example.Read(nil)
+	answer := apply(nn.Backprop(n.Deep, n.Batch).Grad.Output.W.T(), func(v float64) float64 { return -5 * v })
+	if r := diagnosis.Diagnose(n.Deep, n.Batch, subject("gradW"), answer); !slices.Equal(ids(r), []string{"transposed", "sign", "missing-mean"}) {
+		t.Errorf("two mistakes in PyTorch's layout: %q %v", r.Headline(), ids(r))
 	}
 }

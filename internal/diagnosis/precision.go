@@ -86,8 +86,10 @@ func (g gauge) fits(result *mat.Dense) bool {
 	return sameShape(g.answer, result) && g.misfit(result) < 0
 }
 
-// sees reports whether a result stands out from zero. One that does not would fit any tiny answer.
-func (g gauge) sees(result *mat.Dense) bool { return largest(result) > 2*(g.finest+g.absolute) }
+// shows reports whether a result fits, and stands out from zero: one that does not would fit any tiny answer.
+func (g gauge) shows(result *mat.Dense) bool {
+	return g.fits(result) && largest(result) > 2*(g.finest+g.absolute)
+}
 
 // sameShape does not tell a row from a column, since programs print both as a list.
 func sameShape(a, b *mat.Dense) bool {

@@ -15,7 +15,7 @@ import (
 // Headline is the diagnosis in a few words.
 func (r Report) Headline() string {
 	if r.Outcome == Mistaken && len(r.Mistakes) > 1 {
-		return "Ce résultat s’écarte du cours sur deux points."
+		return "Ce résultat s’écarte du cours sur " + [...]string{2: "deux", 3: "trois"}[len(r.Mistakes)] + " points."
 	}
 	return [...]string{
 		Right:       "C’est juste.",
@@ -36,10 +36,10 @@ func (r Report) Remark() sheet.Text {
 	case Right:
 		return sheet.Say("Vos nombres sont ceux du cours, à leur précision près.")
 	case Imprecise:
-		return sheet.Say("Les valeurs attendues ne dépassent pas #, ce qui est trop peu pour la précision de vos nombres. Calculez en float64, et affichez tous les chiffres avec .tolist().",
+		return sheet.Say("Les valeurs attendues ne dépassent pas #, ce qui est trop peu pour la précision de vos nombres. Affichez tous les chiffres avec .tolist(), ou essayez un réseau qui se trompe davantage.",
 			significant(largest(r.Expected)))
 	case Undecided:
-		return sheet.Say("Sur ces données, plusieurs fautes différentes donnent ces nombres : nous n'en nommons aucune. Essayez avec des tailles toutes différentes.")
+		return sheet.Say("Sur ces données, plusieurs fautes différentes donnent ces nombres : nous n'en nommons aucune." + earlier)
 	case Misshapen:
 		return sheet.Say("Il est de forme #, au lieu de #. Vérifiez que c'est bien le résultat annoncé, et qu'il est calculé sur les bonnes données.", shapeOf(r.Answer), shapeOf(r.Expected))
 	case Unexplained:
@@ -49,7 +49,7 @@ func (r Report) Remark() sheet.Text {
 		case rows*cols == 1:
 			return sheet.Say("Vous trouvez # au lieu de #."+earlier, significant(got), significant(want))
 		case min(rows, cols) == 1:
-			return sheet.Say("En case #, vous trouvez # au lieu de #."+earlier, r.misfit+1, significant(got), significant(want))
+			return sheet.Say("Dans la case #, vous trouvez # au lieu de #."+earlier, r.misfit+1, significant(got), significant(want))
 		}
 		return sheet.Say("En ligne #, colonne #, vous trouvez # au lieu de #."+earlier, r.misfit/cols+1, r.misfit%cols+1, significant(got), significant(want))
 	}
@@ -89,17 +89,21 @@ const largestFloat32Logit = 88
 func (s *search) whyNotFinite() mistake.Mistake {
 	const line = "/cours/softmax#calcul-entropie-stable"
 	isLoss := s.Subject.quantity == mistake.Loss || s.Subject.quantity == mistake.Losses
-	overflows := mat.Max(s.tables[mistake.S]) > largestFloat32Logit && slices.ContainsFunc(s.Answer.RawMatrix().Data, math.IsNaN)
-	if isLoss && !overflows {
+	overflows := largest(s.tables[mistake.S]) > largestFloat32Logit
+	if isLoss && (!overflows || !slices.ContainsFunc(s.Answer.RawMatrix().Data, math.IsNaN)) {
 		return mistake.Mistake{
 			ID: "log-zero", Name: "Sans doute le logarithme de 0", Line: line,
 			Why:    `Une probabilité arrondie à 0 donne $\ln 0$, qui vaut −inf, puis nan si on le multiplie par un 0 de la cible. Le logarithme d'un nombre négatif, un logit par exemple, donne nan lui aussi.`,
 			InCode: `Calculez le coût à partir des logits, après en avoir retranché le plus grand pour que l'exponentielle ne déborde pas.`,
 		}
 	}
-	return mistake.Mistake{
+	cause := mistake.Mistake{
 		ID: "exp-overflow", Name: "Sans doute une exponentielle qui déborde", Line: line,
-		Why:    `L'exponentielle déborde au-delà de 709 en float64, et de 88 en float32 ; inf divisé par inf donne alors nan. Une division par une probabilité nulle, ou $\ln 0$, a le même effet.`,
+		Why:    `L'exponentielle déborde au-delà de 709 en float64, et de 88 en float32 ; très loin dans les négatifs, elle est arrondie à 0. Le softmax divise alors inf par inf, ou 0 par 0, ce qui donne nan.`,
 		InCode: `Avant le softmax, retranchez à chaque ligne son plus grand logit : S - S.max(axis=1, keepdims=True).`,
 	}
+	if !overflows {
+		cause.InCode += ` Sur ces données, les logits sont pourtant petits : vérifiez aussi que vos poids n'ont pas déjà divergé, et cherchez une division par 0 ou un $\ln 0$.`
+	}
+	return cause
 }

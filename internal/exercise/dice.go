@@ -8,12 +8,15 @@ import (
 
 // dice draws whole numbers only, with no library routine between the generator and the result, so that
 // a seed gives the same question on every machine and in every release.
-type dice struct{ source *rand.PCG }
+type dice struct {
+	seed   int
+	source *rand.PCG
+}
 
 func newDice(slug string, seed int) *dice {
 	hash := fnv.New64a()
 	hash.Write([]byte(slug))
-	return &dice{rand.NewPCG(uint64(seed), hash.Sum64())}
+	return &dice{seed, rand.NewPCG(uint64(seed), hash.Sum64())}
 }
 
 // between draws from low to high, both included.

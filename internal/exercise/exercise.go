@@ -92,6 +92,8 @@ type Part struct {
 	// Steps are the intermediate tables of the worked solution, and Method its opening sentence.
 	Steps  []*quantity.Table
 	Method string
+	// Sign says where the sign of the answer comes from, to a student who got it wrong.
+	Sign string
 	// Recall repeats the given tables that it needs, when the statement is far above.
 	Recall []*quantity.Table
 	// Line is the address of the line of the course that gives the answer.

@@ -11,6 +11,7 @@ type Flaw struct {
 	At      int          // the faulty one, from 0
 	Mistake sheet.NamedMistake
 	Setting sheet.Text // the numbers that the values are for
+	Right   float64    // what every line should be worth
 }
 
 // A proof is a right derivation.
@@ -36,11 +37,11 @@ type slip struct {
 }
 
 func askFlaw(d *dice) *Question {
-	s := slips()[d.between(0, slipCount-1)]
+	s := slips()[d.seed%slipCount*7%slipCount] // each in turn, and never the same proof twice running
 	setting, v := s.proof.numbers(d)
 	right := s.proof.equation(s.proof.steps[s.at].tex, true)[0]
 	right.Display = true
-	flaw := &Flaw{At: s.at, Setting: setting, Mistake: sheet.NamedMistake{
+	flaw := &Flaw{At: s.at, Setting: setting, Right: v.right, Mistake: sheet.NamedMistake{
 		Name: french.Typeset(s.name), Line: "/cours/" + s.proof.line,
 		Why: []sheet.Text{sheet.Say(s.why), append(sheet.Say("Il fallait écrire :"), right)},
 	}}
@@ -56,7 +57,7 @@ func askFlaw(d *dice) *Question {
 		flaw.Lines = append(flaw.Lines, line)
 	}
 	return &Question{
-		Statement: sheet.Say(s.proof.goal + ` Une seule ligne ne découle pas de ce qui la précède ; les suivantes ne font que la prolonger. Laquelle ?`),
+		Statement: sheet.Say(s.proof.goal + ` Une seule ligne contient une faute, peut-être la première ; les suivantes ne font que la prolonger. Laquelle ?`),
 		Hint:      sheet.Say(`Ne partez pas du résultat. Pour chaque ligne, demandez-vous quelle règle permet de l'écrire, et suivez les signes moins un à un.`),
 		Flaw:      flaw,
 	}

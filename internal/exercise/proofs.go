@@ -37,7 +37,7 @@ func slips() [slipCount]slip {
 			`\frac{1}{\yh{\cs}}\,J_{\cs\cs}`, `\frac{1}{\yh{\cs}} \cdot \yh{\cs}\,(1 - \yh{\cs})`, `1 - \yh{\cs}`,
 		}, opposite},
 		{trueClass, 3, "Le signe inversé", `Le signe moins porte sur toute la parenthèse : $-(1 - \yh{\cs}) = \yh{\cs} - 1$.`, []string{`1 - \yh{\cs}`}, opposite},
-		{otherClass, 2, "Le signe moins perdu", `Hors de la diagonale, la jacobienne est négative.`, []string{
+		{otherClass, 2, "Le signe moins perdu", `Hors de la diagonale, les cases de la jacobienne sont négatives.`, []string{
 			`-\frac{1}{\yh{\cs}} \cdot \yh{\cs}\,\yh{k}`, `-\yh{k}`,
 		}, opposite},
 		{otherClass, 3, "Un signe moins de trop", `Il y a deux signes moins, qui se compensent.`, []string{`-\yh{k}`}, opposite},
@@ -48,7 +48,7 @@ func slips() [slipCount]slip {
 		{sigmoid, 3, "La fraction mal coupée", `Le dernier terme du numérateur est $-1$ : il donne $-1/(1 + e^{-t})$.`, []string{
 			`\frac{1}{1 + e^{-t}}\,\Bigl(1 + \frac{1}{1 + e^{-t}}\Bigr)`, `\sigma(t)\,(1 + \sigma(t))`,
 		}, func(v values) float64 { return v.a * (1 + v.a) }},
-		{sigmoid, 4, "La variable pour la sigmoïde", `La fraction $1/(1 + e^{-t})$ est $\sigma(t)$, et non $t$.`, []string{`t\,(1 - t)`}, func(v values) float64 { return v.b * (1 - v.b) }},
+		{sigmoid, 4, "La variable au lieu de la sigmoïde", `La fraction $1/(1 + e^{-t})$ est $\sigma(t)$, et non $t$.`, []string{`t\,(1 - t)`}, func(v values) float64 { return v.b * (1 - v.b) }},
 		{hidden, 1, "La somme oubliée", `L'unité $j$ agit sur tous les logits, pas seulement sur celui de la vraie classe : il y a $K$ chemins.`, []string{
 			`\dl{\cs}\,\pd{\s{\cs}}{\h{j}}\,\sigma'(u_j)`, `\dl{\cs}\,W_{j\cs}\,\sigma'(u_j)`, `\dl{\cs}\,W_{j\cs}\,\h{j}\,(1 - \h{j})`,
 		}, func(v values) float64 { return v.a }},
@@ -160,7 +160,7 @@ func sigmoidProof() proof {
 
 func hiddenProof() proof {
 	return proof{
-		goal: `On calcule l'erreur de l'unité cachée $j$, dont l'activation est la sigmoïde.`, left: `\dh{j}`, line: "couche-cachee#calcul-cachee-retour",
+		goal: `On calcule l'erreur de l'unité cachée $j$, dont l'activation est la sigmoïde, pour un exemple de vraie classe $\cs$.`, left: `\dh{j}`, line: "couche-cachee#calcul-cachee-retour",
 		steps: []step{
 			{`\pd{\ell}{\h{j}}\,\sigma'(u_j)`, `L'activation $\h{j}$ ne dépend que de $u_j$.`},
 			{`\Bigl(\sum_k \dl{k}\,\pd{\s{k}}{\h{j}}\Bigr)\,\sigma'(u_j)`, chainOverClasses},
@@ -173,8 +173,8 @@ func hiddenProof() proof {
 			})
 			delta, weights, h := s.Pass.Delta.RawRowView(0), s.Net.Output.W.RawRowView(0), s.Pass.H.At(0, 0)
 			_, slopeAtH := nn.Sigmoid.Eval(h)
-			return sheet.Say(`$\vd = (#\,;\,#\,;\,#)$, $(#\,;\,#\,;\,#)$ en ligne $j$ de $W$, et $\h{j} = #$`,
-					short(delta[0]), short(delta[1]), short(delta[2]), short(weights[0]), short(weights[1]), short(weights[2]), short(h)),
+			return sheet.Say(`$\cs = #$, $\vd = (#\,;\,#\,;\,#)$, $(#\,;\,#\,;\,#)$ en ligne $j$ de $W$, et $\h{j} = #$`,
+					s.class+1, short(delta[0]), short(delta[1]), short(delta[2]), short(weights[0]), short(weights[1]), short(weights[2]), short(h)),
 				values{right: s.Pass.DeltaH.At(0, 0), a: delta[s.class] * weights[s.class] * h * (1 - h), b: s.Pass.GradH.At(0, 0) * slopeAtH}
 		},
 	}

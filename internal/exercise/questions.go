@@ -24,13 +24,20 @@ const slopeSuspects = "slope-of-h activation-for-slope half-slope tanh-slope mis
 // shape gives sizes that are all different, so that a wrong transpose shows.
 func shape(d, l, k int) nn.Shape { return nn.Shape{D: d, L: l, K: k} }
 
+// softmaxSteps are the exponentials, their sum, and ŷ as their quotient.
+func (s scene) softmaxSteps() []*quantity.Table {
+	exp, z := quantity.Exponentials(s.S, "exponentials", `\exp(\vs)`, `\exp(\s{@})`, "Z")
+	return []*quantity.Table{exp, z, quantity.Normalised(s.YHat, exp, z)}
+}
+
 func askSoftmax(d *dice) *Question {
 	s := d.scene(recipe{shape: shape(2, 3, 4), fromLogits: true})
 	q := s.pose(s.S)
 	q.Statement = sheet.Say(`Voici les logits d'un exemple. Calculez ses probabilités $\vy = \operatorname{softmax}(\vs)$.`)
 	q.Hint = sheet.Say(`Calculez les quatre exponentielles $e^{\s{k}}$, puis leur somme $Z$. Chaque probabilité est une exponentielle divisée par $Z$.`)
+	steps := s.softmaxSteps()
 	q.Parts = []Part{{
-		Answer: s.YHat, quantity: mistake.YHat, Line: "/cours/softmax#le-softmax", symptom: summingTo(1, `La somme de vos probabilités vaut #, au lieu de 1.`),
+		Answer: steps[2], Steps: steps[:2], quantity: mistake.YHat, Line: "/cours/softmax#le-softmax", symptom: summingTo(1, `La somme de vos probabilités vaut #, au lieu de 1.`),
 		Method:   `On divise chaque exponentielle par la somme de toutes.`,
 		suspects: "unnormalised missing-exp sigmoid-per-class softmin own-term-left-out exp-of-sum hard-max",
 	}}
@@ -46,6 +53,7 @@ func askLoss(d *dice) *Question {
 	q.Hint = sheet.Say(`Dans chaque ligne, une seule probabilité compte : celle de la vraie classe. Prenez son logarithme népérien, et changez le signe.`)
 	q.Parts = []Part{{
 		Prompt: `Calculez le coût $\ell_i$ de chaque exemple.`, Method: `Seule compte la probabilité de la vraie classe.`,
+		Sign:   `Le logarithme d'une probabilité est négatif, et le coût est son opposé : $\ell = -\ln\yh{\cs}$.`,
 		Answer: s.Losses, quantity: mistake.Losses, Line: "/cours/softmax#ligne-entropie-resultat", symptom: positive(`Un coût n'est jamais négatif, or vous trouvez #.`),
 		suspects: "sign log10 log2 predicted-class class-after all-classes mean-over-classes early-mean " +
 			"binary-cross-entropy prediction-as-weight entropy missing-log squared-error",
@@ -63,6 +71,7 @@ func askLossGradient(d *dice) *Question {
 	q.Statement = sheet.Say(`Voici les probabilités prédites pour un exemple de vraie classe $\cs = #$. Calculez le gradient du coût par rapport à ces probabilités, $\nabla_{\vy}\ell$.`, s.class+1)
 	q.Hint = sheet.Say(`Le coût est $\ell = -\ln\yh{#}$. De quelles probabilités dépend-il, et quelle est la dérivée de $\ln t$ ?`, s.class+1)
 	q.Parts = []Part{{
+		Sign:   `Le coût est $-\ln\yh{\cs}$ : son signe moins reste dans la dérivée.`,
 		Answer: s.LossGradient, quantity: mistake.LossGradient, Line: "/cours/derivee-cout#ligne-cout-deux-cas-vraie-classe",
 		Method:   `Le coût ne dépend que de la probabilité de la vraie classe.`,
 		symptom:  negativeAt(s.class, `Augmenter la probabilité de la vraie classe fait baisser le coût : cette dérivée est négative, or vous trouvez #.`),
@@ -79,16 +88,17 @@ func askJacobian(d *dice) *Question {
 	q.Parts = []Part{{
 		Answer: s.Jacobian("p", "q"), quantity: mistake.Jacobian, Line: "/cours/jacobienne#ligne-jacobienne-kronecker-resultat",
 		Method:   `Sur la diagonale, $\yh{p}\,(1 - \yh{p})$ ; ailleurs, $-\yh{p}\,\yh{q}$.`,
-		symptom:  summingTo(0, `La somme de chaque ligne de $J$ est nulle, or l'une des vôtres a pour somme #.`),
+		symptom:  summingTo(0, `La somme de chaque ligne de $J$ doit être nulle ; or l'une des vôtres a pour somme #.`),
 		suspects: "quotient-reversed diagonal-only off-diagonal-sign missing-kronecker kronecker-always constant-denominator missing-factor",
 	}}
 	return q
 }
 
 func (s scene) deltaPart(moreSuspects string) Part {
-	sum := summingTo(0, `La somme des composantes de $\vd$ est nulle, or la vôtre vaut #.`)
+	sum := summingTo(0, `Les composantes de $\vd$ doivent avoir pour somme 0 ; les vôtres ont pour somme #.`)
 	sign := negativeAt(s.class, `La composante de la vraie classe est toujours négative, or vous trouvez #.`)
 	return Part{
+		Sign:   `L'erreur est $\vy - \vt$, la prédiction moins la cible, dans cet ordre.`,
 		Answer: s.Delta, quantity: mistake.Delta, Line: "/cours/delta#ligne-delta-difference-resultat",
 		Method: `L'erreur est la prédiction moins la cible.`,
 		symptom: func(answer *mat.Dense) sheet.Text {
@@ -108,7 +118,7 @@ func askDelta(d *dice) *Question {
 	q.Statement = sheet.Say(`Voici les logits d'un exemple de vraie classe $\cs = #$. Calculez son erreur $\vd = \partial\ell/\partial\vs$.`, s.class+1)
 	q.Hint = sheet.Say(`Commencez par le softmax. Inutile ensuite de former la jacobienne : l'étape 2 a montré que tout se simplifie en une soustraction.`)
 	part := s.deltaPart("logits-for-probabilities hard-max log10 unnormalised sigmoid-per-class")
-	part.Steps, part.Method = []*quantity.Table{s.YHat}, `On calcule les probabilités, puis on leur retranche la cible.`
+	part.Steps, part.Method = s.softmaxSteps(), `On calcule les probabilités, puis on leur retranche la cible.`
 	q.Parts = []Part{part}
 	return q
 }
@@ -117,7 +127,7 @@ func (s scene) weightGradientPart(moreSuspects string) Part {
 	return Part{
 		Answer: s.GradW, quantity: mistake.GradW, Line: "/cours/gradient-poids#ligne-poids-exemple-resultat",
 		Method:   `Chaque case est l'entrée du poids fois l'erreur de sa classe.`,
-		symptom:  summingTo(0, `Comme celle de $\vd$, la somme de chaque ligne de ce gradient est nulle ; or l'une des vôtres a pour somme #.`),
+		symptom:  summingTo(0, `Comme celle de $\vd$, la somme de chaque ligne de ce gradient doit être nulle ; or l'une des vôtres a pour somme #.`),
 		suspects: "sign transposed missing-input missing-sum " + moreSuspects,
 	}
 }
@@ -125,7 +135,7 @@ func (s scene) weightGradientPart(moreSuspects string) Part {
 func askExampleGradient(d *dice) *Question {
 	s := d.scene(recipe{shape: shape(4, 2, 3)})
 	q := s.pose(s.U, s.H, s.W, s.YHat)
-	q.Statement = sheet.Say(`Voici la fin de la passe avant d'un exemple de vraie classe $\cs = #$. Calculez le gradient $\partial\ell/\partial W$. Toutes les données ne sont pas utiles.`, s.class+1)
+	q.Statement = sheet.Say(`Voici la fin de la passe avant d'un exemple de vraie classe $\cs = #$. Calculez le gradient $\partial\ell/\partial W$. Certaines données sont inutiles.`, s.class+1)
 	q.Hint = sheet.Say(`Calculez d'abord l'erreur $\vd$. La case $(j, k)$ du gradient est le produit de ce qui entre dans l'arête par l'erreur qui se trouve à l'autre bout.`)
 	part := s.weightGradientPart("u-for-h w-for-h early-slope missing-target predicted-class class-after")
 	part.Steps, part.Method = []*quantity.Table{s.Delta}, `On calcule l'erreur, puis son produit extérieur avec $\vh$.`
@@ -139,14 +149,14 @@ func askBatchGradients(d *dice) *Question {
 	})
 	q := s.pose(s.H, s.Delta)
 	q.Statement = sheet.Say(`Voici, pour un lot de quatre exemples, les activations cachées et les erreurs. Une ligne de $\mD$ est le $\vd$ d'un exemple.`)
-	q.Hint = sheet.Say(`Le gradient du coût moyen est la moyenne des gradients des exemples. Pour la case $(j, k)$, multipliez terme à terme la colonne $j$ de $\mH$ par la colonne $k$ de $\mD$.`)
+	q.Hint = sheet.Say(`Le gradient du coût moyen est la moyenne des gradients des exemples. Pour la case $(j, k)$, multipliez terme à terme la colonne $j$ de $\mH$ par la colonne $k$ de $\mD$, additionnez, puis divisez par $N$.`)
 	weights := s.weightGradientPart("missing-mean mean-twice k-for-n product-of-means one-example")
 	weights.Prompt, weights.Line = `Calculez le gradient des poids, $\nabla_W\Loss$.`, "/cours/gradient-poids#ligne-poids-lot-resultat"
 	weights.Method = `C'est $\mH\T\mD/N$ : chaque case est une moyenne sur les exemples.`
 	q.Parts = []Part{weights, {
 		Prompt: `Calculez le gradient des biais, $\nabla_{\vb}\Loss$.`, Method: `C'est la moyenne des lignes de $\mD$.`,
 		Answer: s.GradB, quantity: mistake.GradB, Line: "/cours/gradient-poids#ligne-biais-lot-moyenne",
-		symptom:  summingTo(0, `Comme celle de chaque $\vd$, la somme de ce gradient est nulle ; or la vôtre vaut #.`),
+		symptom:  summingTo(0, `Comme celles de chaque $\vd$, les composantes de ce gradient doivent avoir pour somme 0 ; les vôtres ont pour somme #.`),
 		suspects: "sign missing-mean mean-twice k-for-n one-example bias-slope-only missing-sum",
 	}}
 	return q
@@ -177,7 +187,7 @@ func (s scene) hiddenErrorPart(moreSuspects string) Part {
 func askHiddenError(d *dice) *Question {
 	s := d.scene(recipe{shape: shape(2, 4, 3)})
 	q := s.pose(s.Delta, s.W, s.U, s.H)
-	q.Statement = sheet.Say(`Voici l'erreur d'un exemple, les poids de sortie et sa couche cachée, à activation sigmoïde. Calculez l'erreur cachée $\vdh = \partial\ell/\partial\vu$.`)
+	q.Statement = sheet.Say(`Voici, pour un exemple, l'erreur, les poids de sortie, les pré-activations et les activations (sigmoïde). Calculez l'erreur cachée $\vdh = \partial\ell/\partial\vu$.`)
 	q.Hint = sheet.Say(`Deux maillons : l'unité $j$ reçoit les erreurs de toutes les classes par la ligne $j$ de $W$, puis ce total traverse la sigmoïde.`)
 	part := s.hiddenErrorPart("missing-sum reshaped")
 	part.Steps, part.Method = []*quantity.Table{s.GradH, s.Slope}, `L'erreur remonte par les poids, puis on la multiplie terme à terme par la pente.`
@@ -232,7 +242,7 @@ func askBackwardPass(d *dice) *Question {
 	}, s.hiddenErrorPart(""), s.hiddenGradientPart("")}
 	s.GradH.Symbol = `\partial\ell/\partial\vh`
 	for at, prompt := range []string{
-		`Calculez l'erreur $\vd = \partial\ell/\partial\vs$.`,
+		`La vraie classe est la ` + [...]string{"première", "deuxième", "troisième"}[s.class] + `. Calculez l'erreur $\vd = \partial\ell/\partial\vs$.`,
 		`Calculez le gradient des poids de sortie, $\partial\ell/\partial W$.`,
 		`Faites remonter l'erreur jusqu'aux activations : calculez $\partial\ell/\partial\vh$.`,
 		`Calculez l'erreur cachée $\vdh = \partial\ell/\partial\vu$.`,
@@ -240,8 +250,8 @@ func askBackwardPass(d *dice) *Question {
 	} {
 		q.Parts[at].Prompt = prompt
 	}
-	for at, table := range []*quantity.Table{s.H, s.W, s.H, s.X} {
-		q.Parts[at+1].Recall = []*quantity.Table{table}
+	for at, table := range []*quantity.Table{s.YHat, s.H, s.W, s.H, s.X} {
+		q.Parts[at].Recall = []*quantity.Table{table}
 	}
 	return q
 }

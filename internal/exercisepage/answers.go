@@ -12,8 +12,6 @@ import (
 	"retroprop/internal/sheet"
 )
 
-const noKnownMistake = "Aucune des fautes que nous connaissons ne donne ces nombres."
-
 // fillParts gives each part its grid and its feedback, in a figure of its own unless it is only a shape.
 func (a attempt) fillParts() (blocks []sheet.Block, grades []sheet.Grade) {
 	answers, controls := make([][]float64, len(a.Parts)), make([]sheet.Control, len(a.Parts))
@@ -27,8 +25,11 @@ func (a attempt) fillParts() (blocks []sheet.Block, grades []sheet.Grade) {
 		for cell, grade := range verdict.Cells {
 			control.Fields[cell].Grade = grade
 		}
-		grades = append(grades, verdict.Grade)
 		reply := feedback(part, answers[at], verdict)
+		if verdict.Grade == sheet.Carried && !slices.Contains(grades, sheet.Carried) {
+			reply.Remarks = []sheet.Text{sheet.Say("La faute vient de plus haut, et n'est pas comptée une seconde fois. Si vous la corrigez, il faudra refaire la suite.")}
+		}
+		grades = append(grades, verdict.Grade)
 		if part.Shape {
 			shapes = append(shapes, sheet.Group{Panels: []sheet.Panel{sheet.Passage{Text: sheet.Say(part.Prompt)}, control, reply}})
 			continue
@@ -73,7 +74,6 @@ func feedback(part exercise.Part, answer []float64, v exercise.Verdict) sheet.Fe
 		reply.Title = "C’est juste."
 	case sheet.Carried:
 		reply.Title = "C’est juste, en partant de vos résultats précédents."
-		reply.Remarks = []sheet.Text{sheet.Say("Ces nombres ne sont pas les bons, mais la faute vient de plus haut : elle n'est pas comptée une seconde fois.")}
 	case sheet.Incorrect:
 		explain(&reply, part, answer, v)
 	}
@@ -86,7 +86,14 @@ func explain(reply *sheet.Feedback, part exercise.Part, answer []float64, v exer
 		reply.Title = "Ce n’est pas la bonne forme."
 	}
 	for _, m := range v.Mistakes {
-		reply.Mistakes = append(reply.Mistakes, sheet.NamedMistake{ID: m.ID, Name: m.Name, Why: []sheet.Text{sheet.Say(m.Why)}, Line: cmp.Or(m.Line, part.Line)})
+		why := m.Why
+		if m.ID == "sign" {
+			why += " " + cmp.Or(part.Sign, `Reprenez l'erreur telle quelle : le signe moins de la descente ne vient qu'au moment de modifier les poids.`)
+		}
+		reply.Mistakes = append(reply.Mistakes, sheet.NamedMistake{ID: m.ID, Name: m.Name, Why: []sheet.Text{sheet.Say(why)}, Line: cmp.Or(m.Line, part.Line)})
+	}
+	if len(v.Mistakes) > 1 {
+		reply.Title += " Deux fautes se cumulent."
 	}
 	say := func(sentence string, values ...any) {
 		reply.Remarks = append(reply.Remarks, sheet.Say(sentence, values...))
@@ -99,20 +106,28 @@ func explain(reply *sheet.Feedback, part exercise.Part, answer []float64, v exer
 	case v.Undecided:
 		say("Sur ces nombres, plusieurs fautes donnent votre réponse : nous ne pouvons pas dire laquelle vous avez faite.")
 	case len(v.Mistakes) == 0 && v.Coarse:
-		say("Vous êtes tout près. Avez-vous gardé trois décimales à chaque étape ?")
+		reply.Grade, reply.Title = sheet.Carried, "Presque."
+		say("Vous êtes tout près, mais il faut trois décimales, à chaque étape du calcul.")
+	case len(v.Mistakes) == 0 && part.Shape:
+		say("Aucune des fautes que nous connaissons ne donne cette forme. Que représente une ligne de ce tableau ? Et une colonne ?")
 	case len(v.Mistakes) == 0:
-		say(noKnownMistake + " Refaites le calcul, ou demandez un indice.")
+		say("Aucune des fautes que nous connaissons ne donne ces nombres. Refaites le calcul, ou demandez un indice.")
 	case !part.Shape:
 		at := slices.Index(v.Cells, sheet.Incorrect)
 		_, cols := part.Answer.Dims()
 		cell, typed := quantity.Ref{Table: part.Answer, Row: at / cols, Col: at % cols}, french.Short(answer[at], exercise.Decimals)
 		if v.Expected != part.Answer.Values {
-			say("#, cela vous donne #. En partant de vos résultats précédents, on attendait #.",
+			say("#, vous trouvez #. En partant de vos résultats précédents, on attendait #.",
 				place(cell), typed, french.Format(v.Expected.At(cell.Row, cell.Col), exercise.Decimals))
 			return
 		}
-		say("#, cela vous donne #. Voici le bon calcul :", place(cell), typed)
-		reply.Panels = []sheet.Panel{sheet.Formula{Text: quantity.Substitution(cell, exercise.Decimals)}}
+		say("#, vous trouvez #. Voici le bon calcul :", place(cell), typed)
+		for _, source := range part.Answer.Explain(cell.Row, cell.Col).Sources() {
+			if slices.Contains(part.Steps, source.Table) {
+				reply.Panels = append(reply.Panels, worked(source))
+			}
+		}
+		reply.Panels = append(reply.Panels, worked(cell))
 	}
 }
 
@@ -134,7 +149,7 @@ func place(cell quantity.Ref) string {
 	case rows*cols == 1:
 		return "Ici"
 	case rows == 1 || cols == 1:
-		return "En case\u00a0" + strconv.Itoa(cell.Row+cell.Col+1)
+		return "Dans la case\u00a0" + strconv.Itoa(cell.Row+cell.Col+1)
 	}
 	return "En ligne\u00a0" + strconv.Itoa(cell.Row+1) + ", colonne\u00a0" + strconv.Itoa(cell.Col+1)
 }

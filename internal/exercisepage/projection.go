@@ -17,12 +17,17 @@ func Projection(e exercise.Exercise, query url.Values) sheet.Page {
 	title := sheet.Say("#, tirage #", page.Title, seed)
 	page.Step = "Exercice"
 
-	opening := figure("enonce", statement(a.Question)...)
+	// Each question shows what it needs, since the statement is no longer in view.
+	for at, part := range a.Parts {
+		if part.Recall == nil {
+			a.Parts[at].Recall = a.Given
+		}
+	}
 	answers, _ := a.answers()
-	if len(answers) == 1 && len(a.Given) <= 1 && len(a.Parts) == 1 {
-		page.AddSlide(title, opening, answers[0])
+	if len(a.Parts) == 1 {
+		page.AddSlide(title, figure("enonce", sheet.Passage{Text: a.Statement}), answers[0])
 	} else {
-		for _, block := range append([]sheet.Block{opening}, answers...) {
+		for _, block := range append([]sheet.Block{figure("enonce", statement(a.Question)...)}, answers...) {
 			page.AddSlide(title, block)
 		}
 	}
@@ -47,7 +52,7 @@ func shortSolutions(q *exercise.Question) [][]sheet.Panel {
 		tables := append(slices.Clone(part.Steps), part.Answer)
 		slides = append(slides, []sheet.Panel{
 			sheet.Passage{Text: sheet.Say(part.Method)}, inRow(tables...),
-			sheet.Formula{Text: quantity.Substitution(quantity.Ref{Table: part.Answer}, exercise.Decimals)},
+			worked(quantity.Ref{Table: part.Answer}),
 		})
 	}
 	return slides

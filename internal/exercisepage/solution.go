@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"retroprop/internal/exercise"
+	"retroprop/internal/french"
 	"retroprop/internal/quantity"
 	"retroprop/internal/sheet"
 )
@@ -13,7 +14,8 @@ import (
 func solution(q *exercise.Question) []sheet.Panel {
 	if flaw := q.Flaw; flaw != nil {
 		return []sheet.Panel{
-			sheet.Passage{Title: "Solution", Text: slices.Concat(faultyLine(flaw), sheet.Say(" Voici la valeur de chaque ligne pour "), flaw.Setting, sheet.Say("."))},
+			sheet.Passage{Title: "Solution", Text: slices.Concat(faultyLine(flaw), sheet.Say(" Voici la valeur de chaque ligne pour "), flaw.Setting,
+				sheet.Say(". La vraie valeur est #.", french.Format(flaw.Right, exercise.Decimals)))},
 			sheet.LineChoice{Lines: flaw.Lines},
 		}
 	}
@@ -37,13 +39,17 @@ func solution(q *exercise.Question) []sheet.Panel {
 			var cells sheet.Group
 			for cell := range rows * cols {
 				ref := quantity.Ref{Table: table, Row: cell / cols, Col: cell % cols}
-				cells.Panels = append(cells.Panels, sheet.Formula{Text: quantity.Substitution(ref, exercise.Decimals)})
+				cells.Panels = append(cells.Panels, worked(ref))
 			}
 			panels = append(panels, cells)
 		}
 		panels = append(panels, results(part))
 	}
 	return panels
+}
+
+func worked(cell quantity.Ref) sheet.Formula {
+	return sheet.Formula{Text: quantity.Substitution(cell, exercise.Decimals)}
 }
 
 func faultyLine(flaw *exercise.Flaw) sheet.Text {

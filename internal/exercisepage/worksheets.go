@@ -66,7 +66,7 @@ func onPaper(q *exercise.Question) []sheet.Panel {
 		matrix := &blanks.Terms[at].Matrix
 		matrix.Cells = nil
 		if matrix.IsShape = part.Shape; part.Prompt != "" && !part.Shape {
-			prompts = append(prompts, sheet.Say(part.Prompt+" ")...)
+			prompts = append(prompts, sheet.Say("#) "+part.Prompt+" ", string(rune('a'+at)))...)
 		}
 	}
 	if prompts != nil {

@@ -101,7 +101,7 @@ func latexMarkup(markup string) string {
 		}
 		switch name := markup[at[2]:at[3]]; {
 		case name == "br":
-			b.WriteString("\\mbox{}\\newline\n")
+			b.WriteString("\\newline\n\\mbox{}")
 		case markup[at[0]+1] == '/':
 			b.WriteString(tags[name][1])
 		default:

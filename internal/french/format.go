@@ -41,6 +41,10 @@ func format(v float64, decimals int, short bool) string {
 	case size >= scientificFrom:
 		return scientific(v, decimals, short)
 	}
+	// On paper 0,0625 rounds up. FormatFloat takes the even digit, or the side that the binary value fell on.
+	if size*math.Pow10(decimals) < 1e9 {
+		v *= 1 + 1e-13
+	}
 	fixed := strconv.FormatFloat(v, 'f', decimals, 64)
 	if strings.Trim(fixed, "-0.") == "" {
 		return scientific(v, max(1, decimals-2), short)

@@ -63,6 +63,10 @@ func TestFaultsComeWithFileAndLine(t *testing.T) {
 		head + "```essais\nA: s=1&s=x\n```\n":                     "6: s : Case",
 		head + "```essais\nA: z=1\n```\n":                         "6: la clé « z »",
 		head + "Un\ndeux $x\n":                                    "6: cette formule n’est pas refermée",
+		head + "Un\n\n\xe9t\xe9\n":                                "7: ce fichier n’est pas en UTF-8",
+		head + "Un\n![](a.png)\n":                                 "5: une leçon ne peut pas contenir d’image",
+		"---\ntitre: x\nexercices: rien\n---\n":                   "3: exercice « rien »",
+		head + "\ndiapo: Un\n$x\n":                                "7: cette formule",
 		head + "$a # b$\n":                                        "5: le signe #",
 	} {
 		if _, err := load(source); err == nil || !strings.Contains(err.Error(), "fr/01-essai.md:"+want) {

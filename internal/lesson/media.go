@@ -116,7 +116,7 @@ func (c *Chapter) cutIntoSlides(elements []element) []slide {
 			}
 			leads = append(leads, e)
 		case exhibit, worked:
-			if len(leads) > 1 || e.lines > longestLedDerivation {
+			if (len(leads) > 1 && e.kind == worked) || e.lines > longestLedDerivation {
 				add("")
 			}
 			add(e.id, e)

@@ -111,6 +111,15 @@ func TestEveryWrongFormula(t *testing.T) {
 		"rate-on-weights": {-0.132, 0.397, 0.386}, "divided-by-rate": {-0.429, 0.986, 0.743}, "update-reversed": {0.182, -0.697, -0.786},
 	})
 
+	check(batch, m.GradB, map[string]row{"bias-as-column": {0.402, -0.246, -0.156}})
+
+	// At u = 0 the logits are (30, 0) and the class is 2, so δ = (1, −1) and δWᵀ = 2; and −ln 1e-9 = 20.723.
+	net := nn.NewNetwork(nn.Shape{D: 1, L: 1, K: 2}, nn.ReLU)
+	net.Output.Set([]float64{1, -1}, []float64{30, 0})
+	extreme, _ := inputs(net, nn.NewBatch(mat.NewDense(1, 1, nil), []int{1}, 2))
+	check(extreme, m.DeltaH, map[string]row{"slope-at-kink": {2}})
+	check(extreme, m.Loss, map[string]row{"guarded-log": {20.723}})
+
 	for _, mistake := range m.All() {
 		if !covered[mistake.ID] {
 			t.Errorf("%s has no expected value", mistake.ID)

@@ -124,26 +124,26 @@ func inTarget() []Mistake {
 		}}
 	}
 	return []Mistake{{
-		ID: "class-number", Name: "Le numéro de classe pour cible", Line: targetLine,
+		ID: "class-number", Name: "Le numéro de classe au lieu de la cible", Line: targetLine,
 		Why:   `Vous avez pris le numéro de la vraie classe pour cible. La cible $\vt$ est une ligne one-hot : un 1 en position $\cs$, des 0 ailleurs.`,
 		rules: number(1),
 	}, {
-		ID: "label-as-target", Name: "L’étiquette pour cible", Line: targetLine,
+		ID: "label-as-target", Name: "L’étiquette au lieu de la cible", Line: targetLine,
 		Why:    `Vous avez pris l'étiquette de chaque exemple pour cible. La cible $\vt$ est une ligne one-hot.`,
 		InCode: `Construisez-la avec np.eye(K)[y].`,
 		rules:  number(0),
 	}, {
-		ID: "predicted-class", Name: "La classe prédite pour vraie classe", Line: targetLine,
+		ID: "predicted-class", Name: "La classe prédite au lieu de la vraie", Line: targetLine,
 		Why:   `Vous avez utilisé la classe la plus probable. C'est la vraie classe $\cs$ qui compte, même quand le modèle se trompe.`,
 		rules: rules{target: func(w *Work) *mat.Dense { return hardMax(w.get(YHat), 0) }},
 	}, {
 		ID: "class-after", Name: "La classe d’à côté", Line: targetLine,
-		Why:    `Le 1 de votre cible est une case trop à droite. Dans ce cours, les classes sont numérotées à partir de 1.`,
+		Why:    `Vous avez pris la classe $\cs + 1$ pour la vraie classe. Dans ce cours, les classes sont numérotées à partir de 1.`,
 		InCode: `En Python, les indices commencent à 0 : la classe 1 du cours est l'étiquette 0.`,
 		rules:  shifted(1),
 	}, {
 		ID: "class-before", Name: "La classe d’à côté", Line: targetLine,
-		Why:    `Le 1 de votre cible est une case trop à gauche.`,
+		Why:    `Vous avez pris la classe $\cs - 1$ pour la vraie classe.`,
 		InCode: `Si vos étiquettes commencent déjà à 0, ne leur retranchez rien.`,
 		rules:  shifted(-1),
 	}, {
@@ -157,7 +157,17 @@ func inLoss() []Mistake {
 	summing := func(term func(yHat, y float64) float64) rule {
 		return func(w *Work) *mat.Dense { return w.lossesWith(term) }
 	}
-	return []Mistake{{
+	var guarded []rules
+	for _, epsilon := range []float64{1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15} {
+		guarded = append(guarded,
+			rules{Losses: summing(func(yHat, y float64) float64 { return crossEntropy(yHat+epsilon, y) })},
+			rules{Losses: summing(func(yHat, y float64) float64 { return crossEntropy(max(yHat, epsilon), y) })})
+	}
+	return append(Mistake{
+		ID: "guarded-log", Name: "Un ε dans le logarithme", Line: "/cours/softmax#calcul-entropie-stable",
+		Why:        `Vous avez ajouté un petit nombre aux probabilités, ou vous les avez bornées, pour éviter $\ln 0$.`,
+		Convention: `C'est courant, et cela plafonne seulement le coût des exemples très mal classés. Le calculer à partir des logits évite ce détour.`,
+	}.variants(guarded...), []Mistake{{
 		ID: "binary-cross-entropy", Name: "L’entropie croisée binaire", Line: lossLine,
 		Why: `Vous avez gardé un terme $-\ln(1 - \yh{k})$ pour chaque autre classe. Il ne sert que si chaque sortie a sa propre sigmoïde ; avec le softmax, $\ell = -\ln\yh{\cs}$.`,
 		rules: rules{
@@ -186,7 +196,7 @@ func inLoss() []Mistake {
 		rules: rules{Loss: func(w *Work) *mat.Dense {
 			return scalar(-math.Log(columnMeans(rowSums(times(w.get(YHat), w.get(target)))).At(0, 0)))
 		}},
-	}}
+	}}...)
 }
 
 // cellwise is the rule of an N×K table whose cells depend on their probability and their target.

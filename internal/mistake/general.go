@@ -20,22 +20,22 @@ func general() []Mistake {
 	overN := by(func(w *Work) float64 { return 1 / w.examples() })
 	return []Mistake{{
 		ID: "sign", Name: "Le signe inversé",
-		Why:    `Votre résultat est l'opposé du bon. Le coût porte un signe moins, $\ell = -\ln\yh{\cs}$, et l'erreur est $\vd = \vy - \vt$, dans cet ordre.`,
-		InCode: `Un programme qui calcule $\vt - \vy$ n'apprend que s'il ajoute ensuite ce résultat aux poids, au lieu de le retrancher.`,
+		Why:    `Cette faute change tous les signes du résultat.`,
+		InCode: `Le coût est $-\ln\yh{\cs}$, et l'erreur $\vy - \vt$, dans cet ordre. Un programme qui calcule $\vt - \vy$ n'apprend que s'il ajoute ensuite ses gradients aux poids, au lieu de les retrancher.`,
 		on:     fromLoss, finish: by(func(*Work) float64 { return -1 }),
 	}, {
 		ID: "missing-mean", Name: "Le 1/N oublié",
-		Why:    `Votre résultat est $N$ fois trop grand : vous avez fait la somme sur les exemples, alors que $\Loss$ est leur moyenne.`,
-		InCode: `Il n'est juste que si votre coût est lui aussi une somme (reduction="sum" dans PyTorch) ; le pas doit alors être $N$ fois plus petit.`,
+		Why:    `Vous avez fait la somme sur les exemples, ce qui multiplie le résultat par $N$. Le coût $\Loss$ est leur moyenne.`,
+		InCode: `Ce n'est juste que si votre coût est lui aussi une somme (reduction="sum" dans PyTorch) ; le pas doit alors être $N$ fois plus petit.`,
 		on:     means, finish: by((*Work).examples),
 	}, {
 		ID: "mean-twice", Name: "Le 1/N compté deux fois",
-		Why:    `Votre résultat est $N$ fois trop petit. Les lignes de $\mD$ ne contiennent pas le facteur $1/N$ : il n'intervient qu'une fois, dans la moyenne finale.`,
+		Why:    `Vous avez divisé par $N$ une fois de trop. Les lignes de $\mD$ ne contiennent pas le facteur $1/N$ : il n'intervient qu'une fois, dans la moyenne finale.`,
 		InCode: `Si votre $\mD$ est déjà divisé par $N$, ne divisez plus ensuite.`,
 		on:     means, finish: overN,
 	}, {
 		ID: "early-mean", Name: "Le 1/N déjà appliqué",
-		Why:        `Votre résultat est celui du cours divisé par $N$. Ici, chaque ligne ne concerne que son exemple, et le $1/N$ n'arrive qu'avec la moyenne.`,
+		Why:        `Vous avez déjà divisé par $N$. Dans ce cours, chaque ligne ne concerne que son exemple, et le $1/N$ n'arrive qu'avec la moyenne.`,
 		Convention: `C'est juste si vous dérivez directement le coût moyen, comme le fait PyTorch, à condition de ne plus diviser par $N$ ensuite.`,
 		on:         perExample, finish: overN,
 	}, {
@@ -45,29 +45,33 @@ func general() []Mistake {
 		on:     means, finish: by(func(w *Work) float64 { return w.examples() / w.classes() }),
 	}, {
 		ID: "mean-over-classes", Name: "La moyenne sur les classes",
-		Why:    `Votre résultat est $K$ fois trop petit : on fait une somme sur les classes, pas une moyenne.`,
+		Why:    `Vous avez divisé par $K$. On fait une somme sur les classes, pas une moyenne.`,
 		InCode: `Sans argument axis, np.mean divise par le nombre de cases, $N \times K$.`,
 		on:     fromLoss, finish: by(func(w *Work) float64 { return 1 / w.classes() }),
 	}, {
 		ID: "log10", Name: "Le logarithme décimal",
-		Why:    `Votre résultat est le bon, divisé par $\ln 10$. Le coût utilise le logarithme népérien : la touche « ln » de la calculatrice, et non « log ».`,
+		Why:    `Il divise le résultat par $\ln 10$. Le coût utilise le logarithme népérien : la touche « ln » de la calculatrice, et non « log ».`,
 		InCode: `En NumPy, c'est np.log.`, Line: lossLine,
 		on: fromLoss, finish: by(func(*Work) float64 { return 1 / math.Ln10 }),
 	}, {
 		ID: "log2", Name: "Le logarithme en base 2",
-		Why:  `Votre résultat est le bon, divisé par $\ln 2$. La théorie de l'information compte en bits, mais ce coût utilise le logarithme népérien.`,
+		Why:  `Il divise le résultat par $\ln 2$. La théorie de l'information compte en bits, mais ce coût utilise le logarithme népérien.`,
 		Line: lossLine,
 		on:   fromLoss, finish: by(func(*Work) float64 { return 1 / math.Ln2 }),
 	}, {
 		ID: "transposed", Name: "Le gradient transposé",
-		Why:        `Les nombres sont les bons, mais lignes et colonnes sont échangées. Un gradient a la forme de son paramètre : une ligne par entrée de la couche, une colonne par sortie.`,
+		Why:        `Lignes et colonnes sont échangées. Un gradient a la forme de son paramètre : une ligne par entrée de la couche, une colonne par sortie.`,
 		Convention: `C'est juste si vos poids sont eux-mêmes transposés, avec une ligne par sortie : c'est la convention de PyTorch, dont la couche nn.Linear range $W$ en $K \times L$.`,
 		on:         []Quantity{GradW, GradWh}, finish: transposeResult,
 	}, {
 		ID: "transposed", Name: "Les exemples en colonnes",
-		Why:        `Les nombres sont les bons, mais lignes et colonnes sont échangées. Dans ce cours, un exemple est une ligne.`,
+		Why:        `Lignes et colonnes sont échangées. Dans ce cours, un exemple est une ligne.`,
 		Convention: `C'est juste si tout votre calcul range les exemples en colonnes.`,
 		on:         []Quantity{U, H, S, YHat, Delta, DeltaH}, finish: transposeResult,
+	}, {
+		ID: "bias-as-column", Name: "Le biais en colonne",
+		Why: `Lignes et colonnes sont échangées. Un biais s'ajoute à la ligne de chaque exemple : c'est une ligne, et son gradient aussi.`,
+		on:  []Quantity{GradB, GradBh}, finish: transposeResult,
 	}}
 }
 

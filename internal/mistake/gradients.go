@@ -46,7 +46,7 @@ func inGradients() []Mistake {
 	trueClassOnly := func(w *Work) *mat.Dense { return times(w.get(Delta), w.get(target)) }
 	return slices.Concat(Mistake{
 		ID: "missing-sum", Name: "La somme oubliée", twin: "diagonal-only",
-		Why: `Vous n'avez suivi que le chemin qui passe par le logit de la vraie classe. Tous les logits agissent sur le coût : toutes les composantes de $\vd$ comptent.`,
+		Why: `Dans la somme sur les chemins, vous n'avez gardé que celui de la vraie classe. Or tous les logits agissent sur le coût : chaque classe $k$ apporte son erreur $\dl{k}$.`,
 	}.variants(rules{
 		GradW: func(w *Work) *mat.Dense { return gradient(w.get(H), trueClassOnly(w)) },
 		GradB: func(w *Work) *mat.Dense { return columnMeans(trueClassOnly(w)) },
@@ -57,15 +57,15 @@ func inGradients() []Mistake {
 		Why:    `Ce gradient ne tient compte que du premier exemple, ou du dernier. Celui du lot est la moyenne des $N$ gradients.`,
 		InCode: `Dans une boucle sur les exemples, accumulez avec += et non avec =.`,
 	}.variants(oneExample(func(int) int { return 0 }), oneExample(func(n int) int { return n - 1 })), []Mistake{{
-		ID: "u-for-h", Name: "La pré-activation pour entrée", Line: weightLine,
+		ID: "u-for-h", Name: "La pré-activation au lieu de l’activation", Line: weightLine,
 		Why:   `Vous avez multiplié l'erreur par $\vu$. Ce qui entre dans la couche de sortie, c'est $\vh$, après l'activation.`,
 		rules: rules{GradW: outer(U, Delta)}, hidden: true,
 	}, {
-		ID: "x-for-h", Name: "L’entrée du réseau pour entrée de la couche", Line: weightLine,
+		ID: "x-for-h", Name: "L’entrée de la mauvaise couche", Line: weightLine,
 		Why:   `Vous avez multiplié l'erreur par $\vx$, comme en régression logistique. Avec une couche cachée, $W$ reçoit $\vh$.`,
 		rules: rules{GradW: outer(X, Delta)}, hidden: true,
 	}, {
-		ID: "w-for-h", Name: "Le poids pour entrée", Line: "/cours/couche-lineaire#ligne-logit-meme-colonne-resultat",
+		ID: "w-for-h", Name: "Le poids au lieu de son entrée", Line: "/cours/couche-lineaire#ligne-logit-meme-colonne-resultat",
 		Why: `Vous avez calculé $W_{jk}\,\dl{k}$. La dérivée de $\h{j}\,W_{jk}$ par rapport au poids est l'autre facteur, $\h{j}$.`,
 		rules: rules{GradW: func(w *Work) *mat.Dense {
 			return times(w.get(W), gradient(ones(w.get(H)), w.get(Delta)))
@@ -75,7 +75,7 @@ func inGradients() []Mistake {
 		Why:   `Vous avez recopié l'erreur sur chaque ligne, comme pour un biais. Le gradient d'un poids est son entrée fois l'erreur.`,
 		rules: bothLayers(func(input, delta *mat.Dense) *mat.Dense { return gradient(ones(input), delta) }),
 	}, {
-		ID: "early-slope", Name: "La pente pour entrée", Line: weightLine,
+		ID: "early-slope", Name: "La pente au lieu de l’activation", Line: weightLine,
 		Why:   `Vous avez multiplié l'erreur par $\sigma'(\vu)$ au lieu de $\vh$. Entre $W$ et le coût, il n'y a pas d'activation cachée à traverser.`,
 		rules: rules{GradW: outer(Slope, Delta)}, hidden: true,
 	}, {
@@ -101,7 +101,7 @@ func inGradients() []Mistake {
 		Why:   `Vous avez multiplié l'erreur par le biais. Un biais s'ajoute tel quel au logit : sa dérivée vaut 1.`,
 		rules: rules{GradB: func(w *Work) *mat.Dense { return times(w.unspoiled(GradB), w.get(B)) }},
 	}, {
-		ID: "h-for-x", Name: "La sortie de la couche pour entrée", Line: hiddenWeightLine,
+		ID: "h-for-x", Name: "La sortie de la couche au lieu de son entrée", Line: hiddenWeightLine,
 		Why:   `Vous avez multiplié l'erreur cachée par $\vh$. Ce qui entre dans la couche cachée, c'est $\vx$.`,
 		rules: rules{GradWh: outer(H, DeltaH)},
 	}, {
@@ -138,7 +138,7 @@ func inUpdate() []Mistake {
 		rules: update(func(w, g, rate float64) float64 { return w - g/rate }),
 	}, {
 		ID: "update-reversed", Name: "La soustraction à l’envers", Line: line,
-		Why:   `Vous avez calculé $\eta\,\nabla_W\Loss - W$. C'est la correction que l'on retranche aux poids.`,
+		Why:   `Vous avez calculé $\eta\,\nabla_W\Loss - W$. Il faut $W - \eta\,\nabla_W\Loss$, dans cet ordre.`,
 		rules: update(func(w, g, rate float64) float64 { return rate*g - w }),
 	}}
 }

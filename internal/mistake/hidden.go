@@ -32,7 +32,7 @@ func inWayBack() []Mistake {
 		Why:   `L'erreur est remontée par des poids $W$ déjà corrigés. On calcule tous les gradients avant de modifier le moindre paramètre.`,
 		rules: through(func(w *Work) *mat.Dense { return transpose(w.get(NextW)) }),
 	}, {
-		ID: "gradient-for-weights", Name: "Le gradient pour les poids", Line: wayBackLine,
+		ID: "gradient-for-weights", Name: "Le gradient au lieu des poids", Line: wayBackLine,
 		Why:   `L'erreur est remontée par le gradient de $W$. Elle remonte par les poids eux-mêmes : $\vd W\T$.`,
 		rules: through(func(w *Work) *mat.Dense { return transpose(w.get(GradW)) }),
 	}, {
@@ -53,7 +53,7 @@ func inSlope() []Mistake {
 		rules: from(H, func(float64) float64 { return 1 }),
 	}, {
 		ID: "slope-of-h", Name: "La pente prise en h", Line: "/cours/pieges#ligne-piege-slope-of-h-juste",
-		Why:    `Vous avez calculé $\sigma'(\h{})$, ce qui applique l'activation deux fois. La pente se prend au point $u$.`,
+		Why:    `Vous avez calculé $\sigma'(\h{})$, ce qui applique l'activation deux fois. La pente se prend au point $u$ : pour la sigmoïde, $\sigma'(u) = \h{}\,(1 - \h{})$.`,
 		InCode: `Si votre fonction de dérivée applique elle-même l'activation, donnez-lui U et non H.`,
 		rules:  rules{Slope: func(w *Work) *mat.Dense { return slopes(w.activation, w.get(H)) }},
 	}, {
@@ -65,7 +65,7 @@ func inSlope() []Mistake {
 		Why:   `Vous avez calculé $\h{}\,(\h{} - 1)$. La sigmoïde est croissante : sa pente $\h{}\,(1 - \h{})$ est positive.`,
 		rules: rules{Slope: opposite(Slope)},
 	}, {
-		ID: "activation-for-slope", Name: "L’activation pour sa pente", Line: slopeLine,
+		ID: "activation-for-slope", Name: "L’activation au lieu de sa pente", Line: slopeLine,
 		Why:   `Vous avez pris $\h{} = \sigma(u)$ pour la pente. Il faut la dérivée, $\sigma'(u)$.`,
 		rules: from(H, func(h float64) float64 { return h }),
 	}, {
@@ -84,6 +84,18 @@ func inSlope() []Mistake {
 		ID: "missing-inner-derivative", Name: "La dérivée intérieure oubliée", Line: "/cours/couche-cachee#ligne-sigmoide-inverse",
 		Why:   `Vous avez dérivé $1/g$ en $-1/g^2$, ce qui donne $-\h{}^2$. Il manque le facteur $g' = -e^{-u}$.`,
 		rules: from(H, func(h float64) float64 { return -h * h }),
+	}, {
+		ID: "slope-at-kink", Name: "La pente de ReLU en 0", Line: "/cours/verification#le-coude-de-relu",
+		Why:        `Vous avez pris 1 pour la pente en $u = 0$, là où le cours prend 0.`,
+		Convention: `ReLU n'a pas de dérivée en ce point : les deux choix sont admis.`,
+		rules: rules{Slope: func(w *Work) *mat.Dense {
+			return pairwise(w.unspoiled(Slope), w.get(U), func(slope, u float64) float64 {
+				if u == 0 && slope == 0 {
+					return 1
+				}
+				return slope
+			})
+		}},
 	}, {
 		ID: "dot-product", Name: "Le produit scalaire", Line: "/cours/couche-cachee#ligne-cachee-diagonale-resultat",
 		Why:   `Vous avez sommé sur les unités. Le produit $\odot$ se fait terme à terme : chaque unité garde sa propre erreur.`,

@@ -68,7 +68,7 @@ func (w *Work) relevant(q Quantity, suspects []Mistake) []Mistake {
 	right := w.Result(q)
 	kept := slices.DeleteFunc(slices.Clone(suspects), func(m Mistake) bool {
 		twinned := slices.ContainsFunc(suspects, func(other Mistake) bool { return other.ID == m.twin })
-		return twinned || (m.first() > q && !slices.Contains(m.on, q)) || mat.Equal(w.With(m).Result(q), right)
+		return twinned || (m.first() > q && !m.Spoils(q)) || mat.Equal(w.With(m).Result(q), right)
 	})
 	slices.SortStableFunc(kept, func(a, b Mistake) int { return int(a.first() - b.first()) })
 	return kept

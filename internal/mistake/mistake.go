@@ -75,6 +75,9 @@ func (m Mistake) variants(ways ...rules) []Mistake {
 	return all
 }
 
+// Spoils reports whether a general mistake applies to a quantity.
+func (m Mistake) Spoils(q Quantity) bool { return slices.Contains(m.on, q) }
+
 // first is the earliest quantity whose formula the mistake replaces.
 func (m Mistake) first() Quantity {
 	if len(m.rules) == 0 {

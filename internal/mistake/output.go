@@ -81,8 +81,8 @@ func inJacobian() []Mistake {
 		rules: rules{Jacobian: opposite(Jacobian), Delta: opposite(Delta)}, twin: "sign",
 	}, {
 		ID: "diagonal-only", Name: "La jacobienne diagonale", Line: offDiagonalLine,
-		Why:    `Vous n'avez gardé que la diagonale de la jacobienne, si bien que seule la vraie classe reçoit une erreur. Or chaque logit déplace toutes les probabilités, par le dénominateur $Z$.`,
-		InCode: `On trouve la même chose en multipliant $\mD$ par la cible, ou en ne suivant que le logit de la vraie classe.`,
+		Why:    `Vous n'avez gardé que la diagonale de la jacobienne. Or chaque logit déplace toutes les probabilités, par le dénominateur $Z$.`,
+		InCode: `Seule la vraie classe reçoit alors une erreur. On trouve la même chose en multipliant $\mD$ par la cible, ou en ne suivant que le logit de la vraie classe.`,
 		rules:  offDiagonal(0),
 	}, {
 		ID: "missing-kronecker", Name: "La diagonale traitée comme le reste", Line: diagonalLine,
@@ -116,7 +116,7 @@ func inDelta() []Mistake {
 		Why:   `Vous avez pris $\vy$ pour l'erreur. Il faut lui retrancher la cible, donc 1 dans la case de la vraie classe.`,
 		rules: rules{Delta: func(w *Work) *mat.Dense { return w.get(YHat) }},
 	}, {
-		ID: "logits-for-probabilities", Name: "Les logits pour probabilités", Line: deltaLine,
+		ID: "logits-for-probabilities", Name: "Les logits au lieu des probabilités", Line: deltaLine,
 		Why: `Vous avez calculé $\vs - \vt$. L'erreur compare la cible aux probabilités $\vy$ : appliquez d'abord le softmax.`,
 		rules: rules{Delta: func(w *Work) *mat.Dense {
 			return pairwise(w.get(S), w.get(target), func(s, y float64) float64 { return s - y })

@@ -39,7 +39,7 @@ func (w *Work) With(m Mistake) *Work {
 func (w *Work) Result(q Quantity) *mat.Dense {
 	result := w.get(q)
 	for _, m := range w.mistakes {
-		if slices.Contains(m.on, q) {
+		if m.Spoils(q) {
 			result = m.finish(w, result)
 		}
 	}

@@ -102,7 +102,7 @@ func readLines(t *table, text string) error {
 }
 
 func number(word string) (float64, error) {
-	v, err := strconv.ParseFloat(strings.Replace(word, ",", ".", 1), 64)
+	v, err := strconv.ParseFloat(strings.Replace(strings.TrimSuffix(word, "."), ",", ".", 1), 64)
 	switch {
 	case strings.EqualFold(word, "-nan"):
 		return math.NaN(), nil

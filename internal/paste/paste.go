@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -28,11 +30,13 @@ const (
 
 var (
 	// noise is what stands around the numbers: prompts, warnings, and what a tensor says of itself.
-	noise = regexp.MustCompile(`(?m)^\s*(?:Out|In) ?\[\d*\]:|^>>> .*$|^.*Warning: .*(?:\n  [a-zA-Z_].*)?$|^Parameter containing:` +
+	noise = regexp.MustCompile(`(?m)^\s*(?:Out|In) ?\[\d*\]:|^>>>.*$|^.*Warning: .*(?:\n  [a-zA-Z_].*)?$|^Parameter containing:` +
 		`|,\s*(?:grad_fn=<[^>]*>|dtype=[\w.]+|device='[^']*'|requires_grad=\w+|shape=\([^)]*\))` +
 		`|\b(?:(?:np|numpy|torch|tf|jnp)\.)?(?:[aA]rray|[tT]ensor|matrix|float\d*)\(`)
-	// A label is what print("gradW :", gradW) writes first.
-	label       = regexp.MustCompile(`^[^\[\n]*[=:]|^\s*[\pL∇][^\[\n]*`)
+	// opening is the first bracket of an array, as opposed to the index in « dW[2] ».
+	opening = regexp.MustCompile(`(?:^|[^\w\])])(\[)`)
+	// labelled is a name and its sign, as print("coût :", cout) writes them.
+	labelled    = regexp.MustCompile(`[=:]`)
 	lookalikes  = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "−", "-", "\u00a0", " ", "\u202f", " ")
 	parentheses = strings.NewReplacer("(", " ", ")", " ")
 	tuples      = strings.NewReplacer("(", "[", ")", "]")
@@ -42,13 +46,13 @@ var (
 // An error is a french.Refusal.
 func Read(text string) (*mat.Dense, error) {
 	text = lookalikes.Replace(text)
-	switch {
-	case strings.Contains(text, "Traceback (most recent call last)"):
+	if strings.Contains(text, "Traceback (most recent call last)") {
 		return nil, errTraceback
-	case strings.Contains(text, "...") || strings.Contains(text, "…"):
-		return nil, errCut
 	}
 	text = withoutLabel(strings.TrimSpace(withoutNoise(text)))
+	if strings.Contains(text, "...") || strings.Contains(text, "…") {
+		return nil, errCut
+	}
 	if strings.HasPrefix(text, "(") && !strings.Contains(text, "[") && strings.Count(text, "(") == strings.Count(text, ")") {
 		text = tuples.Replace(text)
 	}
@@ -76,17 +80,27 @@ func withoutNoise(text string) string {
 	return noise.ReplaceAllString(text, " ")
 }
 
+// withoutLabel drops what comes before the array: anything, if it has brackets, and otherwise only words.
+// A number is never dropped in silence from a line that holds the result.
 func withoutLabel(text string) string {
-	found := label.FindString(text)
-	if fields := strings.Fields(strings.ReplaceAll(found, ",", " ")); len(fields) > 0 && !strings.ContainsAny(found, "=:") {
-		if _, err := number(fields[0]); err == nil { // nan and inf are words too
-			return text
+	if at := opening.FindStringSubmatchIndex(text); at != nil {
+		if before := text[:at[2]]; strings.Count(before, "]") == strings.Count(before, "[") {
+			return text[at[2]:]
 		}
-		if last := fields[len(fields)-1]; found == text && !strings.Contains(text, ",") { // « loss 1.379 »
-			return last
-		}
+		return text
 	}
-	return strings.TrimSpace(text[len(found):])
+	if signs := labelled.FindAllStringIndex(text, 2); len(signs) == 1 {
+		return strings.TrimSpace(text[signs[0][1]:])
+	}
+	for text != "" {
+		first, _ := utf8.DecodeRuneInString(text)
+		word := text[:strings.IndexFunc(text+" ", unicode.IsSpace)]
+		if _, err := number(strings.TrimRight(word, ",;")); err == nil || !unicode.IsLetter(first) { // nan and inf are words too
+			break
+		}
+		text = strings.TrimSpace(text[len(word):])
+	}
+	return text
 }
 
 // A table gathers rows of equal length.

@@ -120,3 +120,21 @@ func (o *Output) Jacobian(rowKey, colKey string) *Table {
 		},
 	}
 }
+
+// Exponentials names exp of a row, and the sum of those.
+func Exponentials(row *Table, name, symbol, entry, total string) (exp, z *Table) {
+	_, size := row.Dims()
+	exp = Derived(Table{Name: name, Symbol: symbol, Entry: entry, ColKey: row.ColKey}, 1, size,
+		func(_, k int) Expr { return Exp(row.At(0, k)) })
+	z = Derived(Table{Name: name + "Sum", Symbol: total, Entry: total}, 1, 1, func(int, int) Expr {
+		return Sum(Terms(size, func(k int) Expr { return exp.At(0, k) })...)
+	})
+	return exp, z
+}
+
+// Normalised is ŷ, explained as exp / z.
+func Normalised(yHat, exp, z *Table) *Table {
+	table := *yHat
+	table.Explain = func(_, k int) Expr { return Quotient(exp.At(0, k), z.At(0, 0)) }
+	return &table
+}

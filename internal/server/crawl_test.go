@@ -64,7 +64,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 					t.Errorf("%s has no %s", p.url, address)
 				}
 			case seen[link.Path+link.Fragment]:
-			case path.Ext(link.Path) != "" && strings.HasPrefix(link.Path, "/labo/"):
+			case path.Ext(link.Path) != "" && !strings.HasPrefix(link.Path, "/static/"):
 				if reply := send(http.MethodGet, address, ""); reply.Code != http.StatusOK {
 					t.Errorf("%s: status %d", address, reply.Code)
 				}

@@ -25,7 +25,7 @@ func TestAnExerciseNamesTheMistake(t *testing.T) {
 	wrong.inspect()
 	wrong.says(".verdict", "3 cases sur 4 sont fausses")
 	wrong.says(".mistake", "Les signes moins perdus")
-	wrong.says(".feedback", "En case 1, cela vous donne −0,028")
+	wrong.says(".feedback", "Dans la case 1, vous trouvez −0,028")
 	if wrong.Find(".answer.incorrect").Length() != 3 || wrong.Find("#outcome[data-tried]:not([data-solved])").Length() != 1 {
 		t.Error("the marks or the outcome are wrong")
 	}
@@ -35,7 +35,7 @@ func TestAnExerciseNamesTheMistake(t *testing.T) {
 
 	unknown := open(t, deltaExercise+answers("r1", "0,5", "-0,2", "0,1", "0,3"))
 	unknown.says(".feedback", "Aucune des fautes que nous connaissons")
-	unknown.says(".feedback", "la vôtre vaut 0,7")
+	unknown.says(".feedback", "les vôtres ont pour somme 0,7")
 
 	right := deltaExercise + answers("r1", "0,028", "-0,95", "0,092", "0,83")
 	if open(t, right).Find("#outcome[data-solved]").Length() != 1 || open(t, right+"&aide=2").Find("#outcome[data-solved]").Length() != 0 {

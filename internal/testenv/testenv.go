@@ -16,16 +16,22 @@ func missing(tb testing.TB, what string) {
 	tb.Skipf("%s is not installed", what)
 }
 
-// Chromium returns the path of a Chromium browser on PATH.
-func Chromium(tb testing.TB) string {
+// Program returns the path of a program that may go by several names.
+func Program(tb testing.TB, names ...string) string {
 	tb.Helper()
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	missing(tb, "Chromium")
+	missing(tb, names[0])
 	return ""
+}
+
+// Chromium returns the path of a Chromium browser on PATH.
+func Chromium(tb testing.TB) string {
+	tb.Helper()
+	return Program(tb, "chromium", "chromium-browser", "google-chrome", "chrome")
 }
 
 // Python returns the path of a Python that has NumPy. The system's is tried too, since a version

@@ -78,31 +78,13 @@ func stableCrossEntropy(e *Example) derivation {
 	))
 }
 
-// exponentials names exp of a row, and the sum of those.
-func exponentials(row *quantity.Table, name, symbol, entry, total string) (exp, z *quantity.Table) {
-	_, size := row.Dims()
-	exp = quantity.Derived(quantity.Table{Name: name, Symbol: symbol, Entry: entry, ColKey: row.ColKey}, 1, size,
-		func(_, k int) quantity.Expr { return quantity.Exp(row.At(0, k)) })
-	z = quantity.Derived(quantity.Table{Name: name + "Sum", Symbol: total, Entry: total}, 1, 1, func(int, int) quantity.Expr {
-		return quantity.Sum(quantity.Terms(size, func(k int) quantity.Expr { return exp.At(0, k) })...)
-	})
-	return exp, z
-}
-
-// normalised is ŷ, explained as exp / z.
-func normalised(yHat, exp, z *quantity.Table) *quantity.Table {
-	table := *yHat
-	table.Explain = func(_, k int) quantity.Expr { return quantity.Quotient(exp.At(0, k), z.At(0, 0)) }
-	return &table
-}
-
 func softmaxFigure(f *figure) {
 	t := f.logits()
-	exp, z := exponentials(t.S, "exponentials", `\exp(\vs)`, `\exp(\s{@})`, "Z")
+	exp, z := quantity.Exponentials(t.S, "exponentials", `\exp(\vs)`, `\exp(\s{@})`, "Z")
 	yHat, total := t.YHat, z.Values.At(0, 0)
 	overflow, underflow := !nn.Finite(total), total < 1e-300
 	if !overflow && !underflow {
-		yHat = normalised(t.YHat, exp, z)
+		yHat = quantity.Normalised(t.YHat, exp, z)
 	}
 	f.show(of(t.S), through("exp", exp), through("somme", z))
 	f.show(through("division", yHat))
@@ -122,8 +104,8 @@ func stableSoftmaxFigure(f *figure) {
 	t := f.logits()
 	shifted := quantity.Derived(quantity.Table{Name: "shifted", Symbol: `\mathbf z = \vs - m`, Entry: "z_{@}", ColKey: "sk"}, 1, len(f.Logits),
 		func(_, k int) quantity.Expr { return quantity.Minus(t.S.At(0, k), t.S.At(0, floats.MaxIdx(f.Logits))) })
-	exp, z := exponentials(shifted, "shiftedExponentials", `\exp(\mathbf z)`, `\exp(z_{@})`, "Z'")
-	yHat := normalised(t.YHat, exp, z)
+	exp, z := quantity.Exponentials(shifted, "shiftedExponentials", `\exp(\mathbf z)`, `\exp(z_{@})`, "Z'")
+	yHat := quantity.Normalised(t.YHat, exp, z)
 	f.show(of(shifted), through("exp", exp), through("somme", z))
 	f.show(through("division", yHat))
 	f.explain(yHat)
