@@ -40,7 +40,7 @@ var site = sync.OnceValue(func() http.Handler {
 
 // A tab is a browser on a server of its own, whose updates can be slowed or cut.
 type tab struct {
-	t     *testing.T
+	t     testing.TB
 	ctx   context.Context
 	base  string
 	delay atomic.Int64
@@ -54,7 +54,7 @@ addEventListener("securitypolicyviolation", (e) => problems.push(e.violatedDirec
 window.$ = (selector) => document.querySelector(selector);
 window.values = (name) => [...$("[data-name=" + name + "]").querySelectorAll("[data-value]")].map((c) => Number(c.dataset.value));`
 
-func newTab(t *testing.T, width, height int64) *tab {
+func newTab(t testing.TB, width, height int64) *tab {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Chromium(t)), chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {

@@ -188,29 +188,3 @@ func TestTheThemeSwitchIsRemembered(t *testing.T) {
 	b.open("/cours/delta")
 	b.until(`getComputedStyle(document.body).backgroundColor === "rgb(18, 21, 28)"`)
 }
-
-// spills lists what sticks out of the screen or of a card without a scrolling frame of its own.
-const spills = `[...document.querySelectorAll(".katex-base, .matrix, .node, .plot, .button, .prose table, .value")]
-	.filter((e) => {
-		const card = e.closest(".figure, .derivation, .takeaway, .card, body").getBoundingClientRect();
-		const box = e.getBoundingClientRect();
-		return box.width > 0 && !e.parentElement.closest(".frame, .prose table, #labo-donnees") && (box.left < card.left - 1 || box.right > card.right + 1);
-	})
-	.map((e) => (e.closest("[id]")?.id ?? "") + ": " + e.textContent.slice(0, 40))`
-
-func TestNothingSpillsOnAPhone(t *testing.T) {
-	b := phone(t)
-	b.open("/")
-	paths := evaluate[[]string](b, `["/", "/labo", "/labo/fichier", ...[...document.querySelectorAll(".contents a")].map((a) => a.pathname)]`)
-	for _, path := range paths {
-		for _, query := range []string{"", "?N=8&D=6&L=8&K=10" + strings.Repeat("&s=1", 9) + "&s=-1000"} {
-			b.open(path + query)
-			if spilled := evaluate[[]string](b, spills); len(spilled) > 0 || evaluate[bool](b, "document.documentElement.scrollWidth > 360") {
-				t.Errorf("%s%s scrolls sideways or spills %q", path, query, spilled)
-			}
-			if share := evaluate[float64](b, `($(".card")?.offsetHeight ?? 0) / innerHeight`); share > 0.4 {
-				t.Errorf("%s: the sheet takes %v of the height", path, share)
-			}
-		}
-	}
-}

@@ -20,7 +20,7 @@ import (
 	"time"
 )
 
-func build(b *testing.B) string {
+func build(b testing.TB) string {
 	b.Helper()
 	binary := filepath.Join(b.TempDir(), "web")
 	if output, err := exec.Command("go", "build", "-o", binary, "retroprop/cmd/web").CombinedOutput(); err != nil {
@@ -35,9 +35,9 @@ type process struct {
 	base string
 }
 
-func start(b *testing.B, binary string) process {
+func start(b testing.TB, binary string, flags ...string) process {
 	b.Helper()
-	command := exec.Command(binary, "-addr", "127.0.0.1:0")
+	command := exec.Command(binary, append(flags, "-addr", "127.0.0.1:0")...)
 	stdout, _ := command.StdoutPipe()
 	if err := command.Start(); err != nil {
 		b.Fatal(err)
@@ -46,6 +46,8 @@ func start(b *testing.B, binary string) process {
 	_, host, _ := strings.Cut(line, "http://")
 	return process{command, "http://" + strings.TrimSuffix(host, "/\n")}
 }
+
+func (p process) host() string { return strings.TrimPrefix(p.base, "http://") }
 
 func (p process) stop() {
 	_ = p.Process.Kill()

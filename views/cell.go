@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"html"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/a-h/templ"
@@ -16,12 +15,41 @@ import (
 // cells writes the rows of a matrix. They are most of an update, hence the hand-written markup.
 func cells(matrix sheet.Matrix) templ.Component {
 	return written(func(m *markup) {
-		for row := range slices.Chunk(matrix.Cells, cmp.Or(matrix.ShownCols, matrix.Cols)) {
+		rows, cols := len(matrix.ShownRows), len(matrix.ShownCols)
+		if rows == 0 {
+			rows, cols = matrix.Rows, matrix.Cols
+		}
+		if cols > 1 {
+			m.write("<thead><tr>")
+			if rows > 1 {
+				m.write(`<th scope="col">`, cmp.Or(matrix.RowNoun, "ligne"), "</th>")
+			}
+			for at := range cols {
+				writeHeader(m, "col", cmp.Or(matrix.ColNoun, "colonne"), matrix.ShownCols, at)
+			}
+			m.write("</tr></thead>")
+		}
+		for at := range rows {
 			m.write("<tr>")
-			writeRow(m, row)
+			if rows > 1 {
+				writeHeader(m, "row", cmp.Or(matrix.RowNoun, "ligne"), matrix.ShownRows, at)
+			}
+			writeRow(m, matrix.Cells[at*cols:][:cols])
 			m.write("</tr>")
 		}
 	})
+}
+
+// writeHeader names a row or a column, for screen readers only.
+func writeHeader(m *markup, scope, noun string, shown []int, at int) {
+	if shown != nil {
+		at = shown[at]
+	}
+	if at < 0 {
+		m.write(`<th scope="`, scope, `">…</th>`)
+		return
+	}
+	m.write(`<th scope="`, scope, `">`, noun, " ", strconv.Itoa(at+1), "</th>")
 }
 
 func rowCells(row []sheet.Cell) templ.Component { return written(func(m *markup) { writeRow(m, row) }) }

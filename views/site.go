@@ -96,11 +96,3 @@ func sections() []sheet.Heading {
 		{Address: diagnosticPath, Title: "Diagnostic"}, {Address: "/guide", Title: "Enseigner"},
 	}
 }
-
-func styleSheets() []string {
-	return []string{
-		"third-party/katex/katex.min.css", "css/theme.css", "css/layout.css", "css/prose.css", "css/derivation.css",
-		"css/figure.css", "css/plot.css", "css/network.css", "css/controls.css", "css/card.css", "css/home.css", "css/lab.css",
-		"css/exercise.css", "css/worksheet.css", "css/diagnostic.css", "css/dialog.css", "css/deck.css", "css/slide.css", "css/handout.css", "css/print.css",
-	}
-}

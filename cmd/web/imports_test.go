@@ -33,7 +33,7 @@ var mayImport = map[string]string{
 	"diagnosis":     "french mistake nn sheet",
 	"diagnosispage": "diagnosis example export nn param paste quantity sheet",
 	"lesson":        "example exercise french param sheet tex widget",
-	"views":         "french plots sheet tex",
+	"views":         "french plots sheet static tex",
 	"server":        "api dataset diagnosispage exercise exercisepage export french guide lab labpage lesson param plots share sheet static table tex views widget",
 	"web":           "content french lesson server",
 }

@@ -9,18 +9,17 @@ import (
 	"io"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"os/signal"
 	"runtime/debug"
 	"syscall"
-	"time"
 
 	"retroprop/internal/french"
 	"retroprop/internal/server"
 )
 
-const shutdownGrace = 5 * time.Second
+// release is set by scripts/release.sh.
+var release string
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -77,37 +76,14 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 			log.Error("cannot render the course", "error", err)
 		}
 	}()
-	return serve(ctx, listener, site, log)
+	return serve(ctx, listener, site, usualLimits, log)
 }
 
-// serve runs until ctx ends, then lets the requests under way finish.
-func serve(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
-	httpServer := &http.Server{
-		Handler:           handler,
-		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       time.Minute,
-		WriteTimeout:      2 * time.Minute,
-		IdleTimeout:       2 * time.Minute,
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- httpServer.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-
-	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
-	defer cancel()
-	if httpServer.Shutdown(grace) != nil {
-		return httpServer.Close()
-	}
-	return nil
-}
-
-// version is the tag or commit that the Go tool stamped into the binary.
+// version is that of the release, or else the tag or commit that the Go tool stamped into the binary.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}

@@ -15,6 +15,9 @@ const UploadLifetime = 2 * time.Hour
 // uploadsCapacity, in bytes, holds the densest file within the limits.
 const uploadsCapacity = 128 << 20
 
+// mostUploads bounds the number of files, however small.
+const mostUploads = 1000
+
 // A Store keeps uploaded tables in memory. When it is full, the least recently used make room.
 type Store struct {
 	capacity int
@@ -67,7 +70,7 @@ func (s *Store) keep(id string, t *table.Table) {
 				oldest = other
 			}
 		}
-		if total <= s.capacity || oldest == "" {
+		if (total <= s.capacity && len(s.files) < mostUploads) || oldest == "" {
 			break
 		}
 		s.files[oldest].expiry.Stop()

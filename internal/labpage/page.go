@@ -56,6 +56,9 @@ func Page(ctx context.Context, l *lab.Lab, query url.Values, update bool) (sheet
 		controls := v.player()
 		player, carried, page.Refresh = []sheet.Panel{controls}, v.fields(), controls.Tick != ""
 		results, closeUp, diagnosis, comparison, followUp = v.results(), v.closeUp(), v.diagnosis(), v.comparison(), v.followUp()
+		if epochs := v.epochs(0); controls.Tick == "" && len(epochs) > 0 {
+			page.Result = "Époque " + french.Int(len(epochs)-1) + "\u00a0: " + percent(epochs[len(epochs)-1].TestAccuracy) + " de réussite en test."
+		}
 		if !v.playing && !v.finished() {
 			position = []sheet.Value{{Key: atKey, Text: strconv.Itoa(v.asked)}}
 		}

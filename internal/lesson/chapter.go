@@ -42,9 +42,14 @@ func (c *Chapter) Apply(query url.Values, action string) url.Values {
 // Page computes the chapter for a query. It depends on nothing else.
 func (c *Chapter) Page(query url.Values) sheet.Page {
 	numbers := widget.New(example.Read(query), widget.Screen)
-	page := sheet.Page{Heading: c.Heading, Card: numbers.Card(c.card), Blocks: fill(c.screen, numbers), Exercises: c.exercises}
+	page := c.frame(numbers)
+	page.Blocks = fill(c.screen, numbers)
 	numbers.Form.Complete(&page)
 	return page
+}
+
+func (c *Chapter) frame(numbers *widget.Example) sheet.Page {
+	return sheet.Page{Heading: c.Heading, Card: numbers.Card(c.card), Result: numbers.Result(c.card), Exercises: c.exercises}
 }
 
 // Projection computes the chapter as slides.
@@ -65,7 +70,7 @@ func (c *Chapter) WorkedExample(query url.Values) sheet.Page {
 
 func (c *Chapter) outline(query url.Values, medium widget.Medium) sheet.Page {
 	numbers := widget.New(example.Read(query), medium)
-	page := sheet.Page{Heading: c.Heading, Card: numbers.Card(c.card), Exercises: c.exercises}
+	page := c.frame(numbers)
 	for _, s := range c.slides {
 		page.AddSlide(s.title, fill(s.blocks, numbers)...)
 	}

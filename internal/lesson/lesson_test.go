@@ -1,7 +1,9 @@
 package lesson_test
 
 import (
+	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -93,4 +95,26 @@ func TestProseKeepsTeXAndGetsFrenchTypography(t *testing.T) {
 		!strings.Contains(text[2].Markup, "<code>x : 'y'</code>") || strings.Contains(text[2].Markup, "<b>") {
 		t.Errorf("got %+v", text)
 	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(head + "Une question ?\n\n## Un $x$ {#a}\n\ndiapo: [lien](/cours/x) **gras**\n\n$$a$$\n$$b$$\n\n| a | $b$ |\n|---|---|\n| 1 | 2 |\n\n- un\n\n> deux\n")
+	f.Add(head + "```calcul entropie\nresultat: a &= b\n  Raison $x$.\n-: c\n```\n\n```figure cout\necran: Légende\n```\n")
+	f.Add(head + "```essais\nA: s=1&s=2 #figure-cout\n  Voir.\n```\n```retenir\n`code` $$x$$\n```\n```python\nx = 1\n```\n")
+	f.Fuzz(func(t *testing.T, source string) {
+		chapter, err := lesson.Parse("f.md", []byte(source))
+		if err != nil {
+			if fault, ok := errors.AsType[lesson.Fault](err); !ok || fault.Line < 1 || fault.Line > 1+strings.Count(source, "\n")+strings.Count(source, "\r") {
+				t.Fatalf("%q: %v has no line in the file", source, err)
+			}
+			return
+		}
+		for _, page := range []sheet.Page{chapter.Page(nil), chapter.Projection(nil)} {
+			for _, block := range page.Blocks {
+				if prose, ok := block.(sheet.Prose); ok && slices.ContainsFunc(prose.Text, func(s sheet.Span) bool { return strings.Contains(s.Markup, "<script") }) {
+					t.Fatalf("%q lets HTML through", source)
+				}
+			}
+		}
+	})
 }

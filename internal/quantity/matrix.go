@@ -7,12 +7,16 @@ import (
 	"retroprop/internal/sheet"
 )
 
+// nouns says what an index runs over, by its query key. Others are just rows and columns.
+var nouns = map[string]string{"i": "exemple", "d": "entrée", "j": "unité", "k": "classe", "sk": "classe"}
+
 // Matrix prepares a table for display, with a function that prepares each cell.
 func (t *Table) Matrix(transposed bool, cell func(ref Ref, scale float64) sheet.Cell) sheet.Matrix {
-	m := sheet.Matrix{Name: t.Name, Symbol: sheet.Math(t.Symbol), Badge: t.Badge}
+	m := sheet.Matrix{Name: t.Name, Symbol: sheet.Math(t.Symbol), Badge: t.Badge, RowNoun: nouns[t.RowKey], ColNoun: nouns[t.ColKey]}
 	m.Rows, m.Cols = t.Dims()
 	if transposed {
 		m.Name, m.Symbol, m.Rows, m.Cols = t.Name+"T", sheet.Math("{"+t.Symbol+`}\T`), m.Cols, m.Rows
+		m.RowNoun, m.ColNoun = m.ColNoun, m.RowNoun
 	}
 	scale := t.Scale()
 	m.Cells = make([]sheet.Cell, m.Rows*m.Cols)

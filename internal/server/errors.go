@@ -14,6 +14,8 @@ func refusal(status int, message string) *api.Error {
 	return &api.Error{Status: status, Message: message}
 }
 
+var errInternal = refusal(http.StatusInternalServerError, "Le serveur a rencontré une erreur. Vos nombres n’y sont pour rien.")
+
 // replyWithError is the one place where an error becomes a reply: JSON under /api/, a page elsewhere.
 func (s *Server) replyWithError(err error, c echo.Context) {
 	if c.Response().Committed || c.Request().Context().Err() != nil {
@@ -22,11 +24,12 @@ func (s *Server) replyWithError(err error, c echo.Context) {
 	refused := s.inFrench(err, c)
 	if refused.Status == http.StatusServiceUnavailable {
 		c.Response().Header().Set(echo.HeaderRetryAfter, "10")
+		s.log.Warn("too busy", "route", c.Path())
 	}
 	if strings.HasPrefix(c.Request().URL.Path, "/api/") {
 		err = c.JSON(refused.Status, refused)
 	} else {
-		err = render(c, refused.Status, s.site.Error(refused.Status, refused.Message))
+		err = s.render(c, refused.Status, s.site.Error(refused.Status, refused.Message))
 	}
 	if err != nil {
 		s.log.Error("cannot send an error reply", "error", err)
@@ -45,10 +48,11 @@ func (s *Server) inFrench(err error, c echo.Context) *api.Error {
 		return refusal(http.StatusMethodNotAllowed, "Cette adresse n’accepte que les méthodes suivantes\u00a0: "+allowed+".")
 	}
 	s.log.Error("request failed", "route", c.Path(), "error", err)
-	return refusal(http.StatusInternalServerError, "Le serveur a rencontré une erreur. Vos nombres n’y sont pour rien.")
+	return errInternal
 }
 
-func (s *Server) logPanic(c echo.Context, err error, stack []byte) error {
+// logPanic leaves out the panic's value, which could quote what a reader sent.
+func (s *Server) logPanic(c echo.Context, _ error, stack []byte) error {
 	s.log.Error("panic", "route", c.Path(), "stack", string(stack))
-	return err
+	return errInternal
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func replyTo(err error) *httptest.ResponseRecorder {
-	recorder, s := httptest.NewRecorder(), &Server{log: slog.New(slog.DiscardHandler)}
+	recorder, s := httptest.NewRecorder(), &Server{log: slog.New(slog.DiscardHandler), capacity: newCapacity()}
 	s.replyWithError(err, echo.New().NewContext(httptest.NewRequest(http.MethodPost, "/api/v1/train", nil), recorder))
 	return recorder
 }

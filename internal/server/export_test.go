@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,7 +99,7 @@ func TestEveryScriptRecomputesItsChapter(t *testing.T) {
 				for _, other := range []string{"modele", "gradient-poids", "couche-cachee"} {
 					pages = append(pages, open(t, "/cours/"+other+"?"+query))
 				}
-				if strings.Contains("softmax derivee-cout jacobienne delta", chapter) {
+				if slices.Contains(chapters()[1:5], chapter) {
 					pages = []page{pages[0], open(t, "/cours/softmax?"+query), open(t, "/cours/delta?"+query)}
 				}
 				printed := runScript(t, python, "/export/"+chapter+".py?"+query)

@@ -88,7 +88,7 @@ func TestEveryAddressIsUnderTheBaseURL(t *testing.T) {
 		return reply, document
 	}
 
-	for _, path := range strings.Fields("/ /cours/formulaire /projection/derivee-cout /exercices /exercices/delta /feuilles /diagnostic /labo /labo/fichier /guide") {
+	for path := range strings.FieldsSeq("/ /cours/formulaire /projection/derivee-cout /exercices /exercices/delta /feuilles /diagnostic /labo /labo/fichier /guide") {
 		for _, target := range []string{"/cours" + path, path} { // a proxy may pass the prefix on, or take it off
 			reply, document := get(target)
 			if reply.Code != http.StatusOK {

@@ -1,10 +1,13 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
+	"mime"
+	"mime/multipart"
 	"net/http"
 	"net/url"
 	"time"
@@ -37,26 +40,22 @@ func (s *Server) showLab(c echo.Context) error {
 	}, s.site.Lab)
 }
 
-// patiently lets a request outlast the server's usual write timeout.
+// patiently lets a request outlast the server's usual time limits.
 func patiently(c echo.Context) context.Context {
-	_ = http.NewResponseController(c.Response()).SetWriteDeadline(time.Now().Add(longestWait)) // test recorders have no deadline
+	allow(c, longestWait)
 	return c.Request().Context()
 }
 
 func (s *Server) train(c echo.Context) error {
-	return answer(func(body []byte) (api.Reply, error) { return api.Train(patiently(c), s.lab, body) })(c)
+	return s.capacity.withBody(c, api.LargestBody, jsonTooLarge, func(body []byte) error {
+		reply, err := api.Train(patiently(c), s.lab, body)
+		return s.sendJSON(c, reply, err)
+	})
 }
 
-func (s *Server) storeDataset(c echo.Context) error {
-	file, err := readBody(c, table.LargestFile, fileTooLarge)
-	if err != nil {
-		return err
-	}
+func (s *Server) storeDataset(c echo.Context, file []byte) error {
 	reply, err := api.Datasets(s.lab.Library.Uploads, file, queryOf(c).Get("label"))
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, reply)
+	return s.sendJSON(c, reply, err)
 }
 
 func (s *Server) download(c echo.Context) error {
@@ -69,7 +68,7 @@ func (s *Server) download(c echo.Context) error {
 		if err != nil {
 			return api.Refuse(err, "")
 		}
-		return attach(c, name, contentType, file)
+		return s.attach(c, name, contentType, file)
 	}
 
 	switch name {
@@ -96,38 +95,35 @@ func (s *Server) download(c echo.Context) error {
 func (s *Server) showUpload(c echo.Context) error {
 	preview := labpage.Preview(s.lab.Library, queryOf(c))
 	if isUpdate(c) {
-		return render(c, http.StatusOK, s.site.UploadUpdate(preview))
+		return s.render(c, http.StatusOK, s.site.UploadUpdate(preview))
 	}
-	return render(c, http.StatusOK, s.site.Upload(preview))
+	return s.render(c, http.StatusOK, s.site.Upload(preview))
 }
 
 // receiveUpload shows a refused file's message on the form, ready for another try.
 func (s *Server) receiveUpload(c echo.Context) error {
-	name, err := s.storeFormFile(c)
+	err := s.posted(table.LargestFile+formOverhead, fileTooLarge, func(c echo.Context, form []byte) error {
+		name, err := s.storeFormFile(c.Request().Header.Get(echo.HeaderContentType), form)
+		if err != nil {
+			return err
+		}
+		return c.Redirect(http.StatusSeeOther, s.site.Address(labpage.UploadPath, "id="+name))
+	})(c)
 	if refused, ok := errors.AsType[*api.Error](err); ok {
-		return render(c, refused.Status, s.site.Upload(sheet.Upload{Fault: refused.Message}))
+		return s.render(c, refused.Status, s.site.Upload(sheet.Upload{Fault: refused.Message}))
 	}
-	if err != nil {
-		return err
-	}
-	return c.Redirect(http.StatusSeeOther, s.site.Address(labpage.UploadPath, "id="+name))
+	return err
 }
 
-// storeFormFile streams the form, since net/http's own parser would write a large file to disk.
-func (s *Server) storeFormFile(c echo.Context) (name string, err error) {
-	if c.Request().ContentLength > table.LargestFile+formOverhead {
-		return "", refusal(http.StatusRequestEntityTooLarge, fileTooLarge)
-	}
+// storeFormFile reads the form itself, since net/http's own parser would write a large file to disk.
+func (s *Server) storeFormFile(contentType string, form []byte) (name string, err error) {
 	noFile := refusal(http.StatusBadRequest, "Aucun fichier n’est arrivé. Choisissez-en un, puis envoyez-le.")
-	form, err := c.Request().MultipartReader()
-	if err != nil {
-		return "", noFile
-	}
-	part, err := form.NextPart()
+	_, parameters, _ := mime.ParseMediaType(contentType) // without a boundary, there is no part
+	part, err := multipart.NewReader(bytes.NewReader(form), parameters["boundary"]).NextPart()
 	if err != nil || part.FileName() == "" {
 		return "", noFile
 	}
-	file, err := io.ReadAll(io.LimitReader(part, table.LargestFile+1))
+	file, err := io.ReadAll(part)
 	switch {
 	case err != nil:
 		return "", noFile

@@ -214,6 +214,20 @@ func TestHerOwnFileThroughThePage(t *testing.T) {
 		t.Error("a name from the file became markup")
 	}
 
+	for _, link := range trained.Find("#labo-suite a[href*='/labo/']").EachIter() {
+		if file := download(t, link.AttrOr("href", "")); strings.Contains(file, "<b>") || strings.Contains(file, "<i>") {
+			t.Errorf("a name from the file is markup in %s", link.Text())
+		}
+	}
+
+	// Names never reach a spreadsheet, where they could run as formulas.
+	formulas := open(t, upload(t, strings.NewReplacer(";y;", ";=1+1;", "hiver", "@SUM(1)").Replace(ownFile())).Header().Get("Location"))
+	trained = openLab(t, formulas.href("Entraîner sur"))
+	trained.says("[data-name=confusion]", "@SUM(1)")
+	if curves := download(t, trained.href("Les courbes")); strings.Contains(curves, "=1+1") || strings.Contains(curves, "@SUM") {
+		t.Errorf("the curves hold a name from the file: %.200s", curves)
+	}
+
 	refused := upload(t, "PK\x03\x04")
 	if refused.Code != 422 || !strings.Contains(html.UnescapeString(refused.Body.String()), "Enregistrer sous") {
 		t.Errorf("a workbook: %d", refused.Code)

@@ -56,7 +56,7 @@ func (s *Server) showGuide(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, s.site.Guide(page))
+	return s.render(c, http.StatusOK, s.site.Guide(page))
 }
 
 func isProjection(c echo.Context) bool { return strings.HasPrefix(c.Path(), sheet.ProjectionPath) }
@@ -82,24 +82,28 @@ func (s *Server) show(
 
 	switch {
 	case isUpdate(c):
-		return render(c, http.StatusOK, s.site.Update(page, action != "" || c.Request().Header.Get(fullHeader) == "true"))
+		return s.render(c, http.StatusOK, s.site.Update(page, action != "" || c.Request().Header.Get(fullHeader) == "true"))
 	case action != "": // so that a reload does not act again
 		return c.Redirect(http.StatusSeeOther, s.site.Address(page.Location()+widget.AnchorOf(action), page.Query))
 	case page.Slides != nil:
 		whole = s.site.Deck
 	}
-	return render(c, http.StatusOK, whole(page))
+	return s.render(c, http.StatusOK, whole(page))
 }
 
 // render writes nothing until the whole component has rendered, so that a failure can still get an error page.
-func render(c echo.Context, status int, component templ.Component) error {
+func (s *Server) render(c echo.Context, status int, component templ.Component) error {
 	buffer := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(buffer)
+	defer func() {
+		if buffer.Cap() <= smallReply { // or every buffer would end up as large as the largest page
+			buffers.Put(buffer)
+		}
+	}()
 	buffer.Reset()
 	if err := component.Render(c.Request().Context(), buffer); err != nil {
 		return err
 	}
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-cache")
 	c.Response().Header().Add(echo.HeaderVary, updateHeader+", "+fullHeader)
-	return c.HTMLBlob(status, buffer.Bytes())
+	return s.capacity.send(c, status, echo.MIMETextHTMLCharsetUTF8, buffer.Bytes())
 }

@@ -16,8 +16,10 @@ import (
 // longestPaste is in bytes of a form. The page's own batch prints in less than a thousandth of it.
 const longestPaste = 1 << 20
 
+const pasteTooLong = "Ce texte dépasse la limite de 1\u00a0Mo. Pour vos propres tableaux, utilisez la fonction pour notebook, sur la page du diagnostic."
+
 func (s *Server) listExercises(c echo.Context) error {
-	return render(c, http.StatusOK, s.site.Exercises(exercisepage.List(queryOf(c))))
+	return s.render(c, http.StatusOK, s.site.Exercises(exercisepage.List(queryOf(c))))
 }
 
 func (s *Server) showExercise(c echo.Context) error {
@@ -34,20 +36,18 @@ func (s *Server) showExercise(c echo.Context) error {
 
 func (s *Server) showWorksheets(isKey bool) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		return render(c, http.StatusOK, s.site.Worksheets(exercisepage.Worksheets(queryOf(c), isKey)))
+		return s.render(c, http.StatusOK, s.site.Worksheets(exercisepage.Worksheets(queryOf(c), isKey)))
 	}
 }
 
-func (s *Server) showDiagnostic(c echo.Context) error {
-	fields := queryOf(c)
-	if c.Request().Method == http.MethodPost {
-		body, err := readBody(c, longestPaste, "Ce texte dépasse la limite de 1\u00a0Mo. Pour vos propres tableaux, utilisez le code pour notebook de la page du diagnostic.")
-		if err != nil {
-			return err
-		}
-		fields = param.ParseForm(string(body))
-	}
-	return render(c, http.StatusOK, s.site.Diagnostic(diagnosispage.Page(fields, s.publicAddress(c, "/api/v1/diagnose"))))
+func (s *Server) showDiagnostic(c echo.Context) error { return s.diagnose(c, queryOf(c)) }
+
+func (s *Server) diagnoseForm(c echo.Context, form []byte) error {
+	return s.diagnose(c, param.ParseForm(string(form)))
+}
+
+func (s *Server) diagnose(c echo.Context, fields url.Values) error {
+	return s.render(c, http.StatusOK, s.site.Diagnostic(diagnosispage.Page(fields, s.publicAddress(c, "/api/v1/diagnose"))))
 }
 
 // queryOf is the query of a page that shows its defaults when the query is too long to read.

@@ -12,16 +12,10 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/gzhttp"
-	"github.com/labstack/echo/v4"
-	"github.com/labstack/echo/v4/middleware"
 
-	"retroprop/internal/api"
 	"retroprop/internal/dataset"
-	"retroprop/internal/diagnosispage"
-	"retroprop/internal/exercise"
 	"retroprop/internal/guide"
 	"retroprop/internal/lab"
-	"retroprop/internal/labpage"
 	"retroprop/internal/lesson"
 	"retroprop/internal/sheet"
 	"retroprop/internal/tex"
@@ -29,19 +23,17 @@ import (
 	"retroprop/views"
 )
 
-// KaTeX writes style attributes, and decision regions are embedded images.
-const contentSecurityPolicy = "default-src 'self'; img-src 'self' data:; style-src-attr 'unsafe-inline'; base-uri 'none'; form-action 'self'"
-
 // A Server is the whole site, as an http.Handler.
 type Server struct {
 	http.Handler
-	course *lesson.Course
-	lab    *lab.Lab
-	site   *views.Site
-	assets *assets
-	guide  func() (sheet.Page, error)
-	base   *url.URL
-	log    *slog.Logger
+	course   *lesson.Course
+	lab      *lab.Lab
+	site     *views.Site
+	assets   *assets
+	capacity *capacity
+	guide    func() (sheet.Page, error)
+	base     *url.URL
+	log      *slog.Logger
 }
 
 // New serves a course. Its public address may be nil.
@@ -55,66 +47,18 @@ func New(course *lesson.Course, base *url.URL, log *slog.Logger) (*Server, error
 		prefix = strings.TrimRight(base.EscapedPath(), "/")
 	}
 	s := &Server{
-		course: course, lab: lab.New(dataset.NewLibrary(), lab.UsualLimits()), assets: files, guide: sync.OnceValues(guide.Page), base: base, log: log,
+		course: course, lab: lab.New(dataset.NewLibrary(), lab.UsualLimits()), assets: files, capacity: newCapacity(),
+		guide: sync.OnceValues(guide.Page), base: base, log: log,
 		site: &views.Site{TeX: &tex.Typesetter{}, Contents: course.Contents(), Prefix: prefix, Assets: prefix + files.prefix},
 	}
 
 	// A low level: an update must cost little CPU, and repetitive markup shrinks well anyway.
-	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(1), gzhttp.EnableZstd(false))
+	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(1), gzhttp.EnableZstd(false), gzhttp.ExceptContentTypes([]string{contentTypes[".woff2"]}))
 	if err != nil {
 		return nil, err
 	}
 	s.Handler = compress(s.routes())
 	return s, nil
-}
-
-func (s *Server) routes() *echo.Echo {
-	e := echo.New()
-	e.HTTPErrorHandler = s.replyWithError
-	e.Pre(middleware.RemoveTrailingSlash())
-	e.Use(
-		middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: s.logPanic}),
-		middleware.SecureWithConfig(middleware.SecureConfig{
-			ContentSecurityPolicy: contentSecurityPolicy, ContentTypeNosniff: "nosniff", ReferrerPolicy: "same-origin",
-		}),
-	)
-
-	read := []string{http.MethodGet, http.MethodHead}
-	e.Match(read, "/", s.showHome)
-	e.Match(read, "/cours", s.openFirstChapter)
-	e.Match(read, "/cours/:slug", s.showChapter)
-	e.Match(read, sheet.ProjectionPath, s.openFirstChapter)
-	e.Match(read, sheet.ProjectionPath+"/:slug", s.showChapter)
-	e.Match(read, sheet.ProjectionPath+labpage.Path, s.showLab)
-	e.Match(read, sheet.ProjectionPath+exercise.Path+"/:slug", s.showExercise)
-	e.Match(read, sharePath, s.showShare)
-	e.Match(read, lesson.HandoutPath, s.showHandout)
-	e.Match(read, exportPath+"/:name", s.exportChapter)
-	e.Match(read, exportPath+"/:name/:figure", s.showExcerpts)
-	e.Match(read, exportPath+"/:name/:figure/:file", s.exportPlot)
-	e.Match(read, guide.Path, s.showGuide)
-	e.Match(read, labpage.Path, s.showLab)
-	e.Match(read, labpage.Path+"/:file", s.download)
-	e.Match(read, labpage.UploadPath, s.showUpload)
-	e.POST(labpage.UploadPath, s.receiveUpload)
-	e.Match(read, exercise.Path, s.listExercises)
-	e.Match(read, exercise.Path+"/:slug", s.showExercise)
-	e.Match(read, "/feuilles", s.showWorksheets(false))
-	e.Match(read, "/feuilles/corrige", s.showWorksheets(true))
-	e.Match(append(read, http.MethodPost), diagnosispage.Path, s.showDiagnostic)
-	e.Match(read, "/static/:version/*", s.assets.serve)
-	e.Match(read, "/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
-
-	e.POST("/api/v1/softmax", answer(api.Softmax))
-	e.POST("/api/v1/backprop", answer(api.Backprop))
-	e.POST("/api/v1/descent", answer(api.Descent))
-	e.POST("/api/v1/diagnose", answer(api.Diagnose))
-	e.POST("/api/v1/datasets", s.storeDataset)
-	e.POST("/api/v1/train", s.train)
-	if s.site.Prefix != "" {
-		e.Pre(stripPrefix(e, strings.TrimRight(s.base.Path, "/")))
-	}
-	return e
 }
 
 // Warm typesets every chapter once, so that no reader waits for KaTeX. Requests need not wait for it.

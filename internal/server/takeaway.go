@@ -27,13 +27,13 @@ var errNoExport = refusal(http.StatusNotFound, "Ce fichier n’existe pas.")
 // showShare only encodes addresses of this site.
 func (s *Server) showShare(c echo.Context) error {
 	link := "/" + strings.TrimLeft(c.QueryParam("lien"), `/\`)
-	return render(c, http.StatusOK, s.site.Share(share.Link(s.publicAddress(c, link)), isUpdate(c)))
+	return s.render(c, http.StatusOK, s.site.Share(share.Link(s.publicAddress(c, link)), isUpdate(c)))
 }
 
 func (s *Server) showHandout(c echo.Context) error {
 	handout := s.course.Handout(queryOf(c))
 	handout.Share = share.Link(strings.TrimSuffix(s.publicAddress(c, "/?"+handout.CarryQuery), "?"))
-	return render(c, http.StatusOK, s.site.Handout(handout))
+	return s.render(c, http.StatusOK, s.site.Handout(handout))
 }
 
 func (s *Server) exportChapter(c echo.Context) error {
@@ -46,10 +46,10 @@ func (s *Server) exportChapter(c echo.Context) error {
 	page := chapter.WorkedExample(query)
 	switch path.Ext(name) {
 	case ".tex":
-		return attach(c, name, "text/x-tex; charset=utf-8", []byte(export.LaTeX(page)))
+		return s.attach(c, name, "text/x-tex; charset=utf-8", []byte(export.LaTeX(page)))
 	case ".py":
 		numbers, kind := chapter.Numbers(query)
-		return attach(c, name, "text/x-python; charset=utf-8", []byte(export.Script(page, numbers, kind)))
+		return s.attach(c, name, "text/x-python; charset=utf-8", []byte(export.Script(page, numbers, kind)))
 	}
 	return errNoExport
 }
@@ -60,7 +60,7 @@ func (s *Server) showExcerpts(c echo.Context) error {
 		return err
 	}
 	excerpts := export.Excerpts(figure, path.Join(exportPath, chapter.Slug, c.Param("figure")))
-	return render(c, http.StatusOK, s.site.Excerpts(excerpts, c.QueryString(), isUpdate(c)))
+	return s.render(c, http.StatusOK, s.site.Excerpts(excerpts, c.QueryString(), isUpdate(c)))
 }
 
 func (s *Server) exportPlot(c echo.Context) error {
@@ -70,7 +70,7 @@ func (s *Server) exportPlot(c echo.Context) error {
 	}
 	for at, plot := range sheet.PanelsOf[sheet.Plot](figure.Panels) {
 		if name := strconv.Itoa(at+1) + ".svg"; name == c.Param("file") {
-			return attach(c, figure.ID+"-"+name, svgType, []byte(plots.Standalone(plot)))
+			return s.attach(c, figure.ID+"-"+name, svgType, []byte(plots.Standalone(plot)))
 		}
 	}
 	return errNoExport
@@ -90,7 +90,11 @@ func (s *Server) figure(c echo.Context) (*lesson.Chapter, sheet.Figure, error) {
 }
 
 // attach sends a download. Its name must be one of ours.
-func attach(c echo.Context, name, contentType string, file []byte) error {
-	c.Response().Header().Set(echo.HeaderContentDisposition, `attachment; filename="`+name+`"`)
-	return c.Blob(http.StatusOK, contentType, file)
+func (s *Server) attach(c echo.Context, name, contentType string, file []byte) error {
+	c.Response().Before(func() {
+		if c.Response().Status == http.StatusOK {
+			c.Response().Header().Set(echo.HeaderContentDisposition, `attachment; filename="`+name+`"`)
+		}
+	})
+	return s.capacity.send(c, http.StatusOK, contentType, file)
 }

@@ -20,7 +20,8 @@ type Page struct {
 	Query      string // the link to exactly this page
 	CarryQuery string // the part of Query that follows her to other pages
 
-	Refresh bool // without JavaScript, the page should reload itself shortly
+	Result  string // the outcome in one sentence, for a screen reader
+	Refresh bool   // without JavaScript, the page should reload itself shortly
 }
 
 // A Heading introduces a chapter.

@@ -22,13 +22,14 @@ type Term struct {
 
 // A Matrix is a named table of numbers.
 type Matrix struct {
-	Name       string // its data-name
-	Symbol     Text
-	Badge      Badge
-	Rows, Cols int
-	Cells      []Cell // row by row; none for a table to fill in on paper
-	ShownCols  int    // the length of a row of Cells, when some are left out
-	IsShape    bool   // the table to fill in is a number of rows and a number of columns
+	Name                 string // its data-name
+	Symbol               Text
+	Badge                Badge
+	Rows, Cols           int
+	Cells                []Cell // row by row; none for a table to fill in on paper
+	RowNoun, ColNoun     string // what a row and a column stand for
+	ShownRows, ShownCols []int  // the indices that Cells holds, when some are left out; −1 for a gap
+	IsShape              bool   // the table to fill in is a number of rows and a number of columns
 }
 
 // A Badge tells a matrix from its twin.
@@ -119,11 +120,10 @@ func (Tabs) panel()     {}
 func PanelsOf[P Panel](panels []Panel) []P {
 	var found []P
 	for _, panel := range panels {
-		switch p := panel.(type) {
-		case P:
+		if p, ok := panel.(P); ok {
 			found = append(found, p)
-		case Group:
-			found = append(found, PanelsOf[P](p.Panels)...)
+		} else if group, ok := panel.(Group); ok {
+			found = append(found, PanelsOf[P](group.Panels)...)
 		}
 	}
 	return found

@@ -52,7 +52,7 @@ func (m Matrix) Elided(side, row, col int) Matrix {
 		return m
 	}
 	rows, cols, whole := keptIndices(m.Rows, side, row), keptIndices(m.Cols, side, col), m.Cells
-	m.Cells, m.ShownCols = nil, len(cols)
+	m.Cells, m.ShownRows, m.ShownCols = nil, rows, cols
 	for _, r := range rows {
 		for _, c := range cols {
 			switch {

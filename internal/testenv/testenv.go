@@ -46,3 +46,13 @@ func Python(tb testing.TB) string {
 	missing(tb, "Python with NumPy")
 	return ""
 }
+
+// NodeFile returns a file of a package that npm ci installs. Tests that use it are one folder deep.
+func NodeFile(tb testing.TB, name string) string {
+	tb.Helper()
+	file, err := os.ReadFile("../node_modules/" + name)
+	if err != nil {
+		missing(tb, name+" (from npm ci)")
+	}
+	return string(file)
+}

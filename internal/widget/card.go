@@ -6,7 +6,10 @@ import (
 	"slices"
 
 	"retroprop/internal/example"
+	"retroprop/internal/french"
+	"retroprop/internal/nn"
 	"retroprop/internal/param"
+	"retroprop/internal/quantity"
 	"retroprop/internal/sheet"
 )
 
@@ -73,15 +76,11 @@ func (e *Example) logitsCard(spec CardSpec) *sheet.Card {
 }
 
 func (e *Example) networkCard(spec CardSpec) *sheet.Card {
-	t := e.batch()
-	if spec.Deep {
-		t = e.deepBatch()
-	}
 	panels := append([]sheet.Panel{e.networkTabs(spec)}, e.settings(spec)...)
 	if i := e.Index("i"); slices.Contains(spec.Settings, "i") {
 		panels = append(panels, sheet.Buttons{Buttons: []sheet.Button{openLogits(fmt.Sprintf("Ouvrir les logits de l’exemple\u00a0%d", i+1), i, spec.Deep)}})
 	}
-	return &sheet.Card{Summary: sheet.Say("coût moyen : #", e.format(t.Pass.Loss)), Panels: panels}
+	return &sheet.Card{Summary: sheet.Say("coût moyen : #", e.format(e.cardBatch(spec).Pass.Loss)), Panels: panels}
 }
 
 func (e *Example) networkTabs(spec CardSpec) sheet.Tabs {
@@ -142,4 +141,31 @@ func (e *Example) settings(spec CardSpec) []sheet.Panel {
 		return sliders
 	}
 	return append(sliders, sheet.Group{Panels: indices})
+}
+
+// Result says in one sentence where the reader's numbers lead.
+func (e *Example) Result(spec CardSpec) string {
+	if spec.Example != example.NetworkExample {
+		out := e.logitsOutput()
+		return "Probabilité de la vraie classe\u00a0: " + e.format(out.YHat[e.Class]) + ". Coût\u00a0: " + e.format(out.Loss) + "."
+	}
+	result := "Coût moyen\u00a0: " + e.format(e.cardBatch(spec).Pass.Loss) + "."
+	if slices.Contains(spec.Settings, "steps") {
+		result += " En " + french.Count(e.Steps, "itération") + ", il " + e.outcome(e.descentOf(spec)) + "."
+	}
+	return result
+}
+
+func (e *Example) cardBatch(spec CardSpec) *quantity.Network {
+	if spec.Deep {
+		return e.deepBatch()
+	}
+	return e.batch()
+}
+
+func (e *Example) descentOf(spec CardSpec) nn.Descent {
+	if spec.Deep && !e.WithHidden {
+		return e.descend(e.Deep, e.Rate)
+	}
+	return e.trained()
 }

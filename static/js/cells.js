@@ -10,13 +10,9 @@ const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 export function enableCells(form) {
   const refresh = () => {
     for (const group of form.querySelectorAll(GROUPS)) markStop(group);
-    for (const frame of form.querySelectorAll(".matrix .frame")) reveal(frame);
   };
   refresh();
   form.addEventListener(UPDATED, refresh);
-  // Once only: the lab updates many times a second, and must let the reader scroll its row of data sets.
-  const choices = form.querySelector("#labo-donnees .buttons");
-  if (choices) reveal(choices);
 
   form.addEventListener("keydown", (event) => {
     const group = around(event, GROUPS);
@@ -25,7 +21,8 @@ export function enableCells(form) {
     event.preventDefault();
     const buttons = buttonsOf(group);
     const at = buttons.indexOf(/** @type {HTMLButtonElement} */ (event.target));
-    const columns = group instanceof HTMLTableElement ? group.rows[0].cells.length : 1;
+    const columns =
+      group instanceof HTMLTableElement ? group.tBodies[0].rows[0].querySelectorAll("td:not(.gap)").length : 1;
     const column = (at % columns) + move[1];
     if (column >= 0 && column < columns) buttons[at + move[0] * columns + move[1]]?.focus();
     markStop(group);
@@ -43,19 +40,4 @@ function markStop(group) {
   const buttons = buttonsOf(group);
   const stop = group.querySelector(":focus") ?? group.querySelector("[aria-current]") ?? buttons[0];
   for (const button of buttons) button.tabIndex = button === stop ? 0 : -1;
-}
-
-/**
- * Scrolls a wide matrix to the cell that is explained, or to its sources, when none of them shows.
- * @param {Element} frame
- */
-function reveal(frame) {
-  if (frame.scrollWidth <= frame.clientWidth) return;
-  const view = frame.getBoundingClientRect();
-  const lit = [...frame.querySelectorAll(".picked, .source, .button[aria-current]")].map((cell) =>
-    cell.getBoundingClientRect(),
-  );
-  if (lit.length > 0 && !lit.some((cell) => cell.left >= view.left && cell.right <= view.right)) {
-    frame.scrollLeft += lit[0].left - view.left - (view.width - lit[0].width) / 2;
-  }
 }

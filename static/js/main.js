@@ -1,10 +1,12 @@
 // Everything here is an enhancement: the forms also work without it. No mathematics is done in the browser.
 import { followAddress } from "./address.js";
+import { enableAnnouncements } from "./announce.js";
 import { enableAnswers } from "./answers.js";
 import { enableCard } from "./card.js";
 import { enableCells } from "./cells.js";
 import { enableDeck } from "./deck.js";
 import { enableDialog } from "./dialog.js";
+import { enableFrames } from "./frames.js";
 import { enableLiveUpdates } from "./live.js";
 import { enablePlayer } from "./player.js";
 import { enableProgress } from "./progress.js";
@@ -23,6 +25,7 @@ function enhance(form) {
   enableLiveUpdates(form, followAddress(form));
   enablePlayer(form);
   enableAnswers(form);
+  enableAnnouncements(form);
   if (form.matches(".deck")) enableDeck(form, openDeck);
 }
 
@@ -52,6 +55,7 @@ async function openDeck(address) {
 
 const form = document.forms.namedItem("numbers");
 if (form) enhance(form);
+enableFrames(form);
 enableProgress(form);
 enableTools();
 enableDialog();

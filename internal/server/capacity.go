@@ -1,0 +1,111 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/labstack/echo/v4"
+	"golang.org/x/sync/semaphore"
+)
+
+// A capacity bounds the memory of all requests together. A request waits its turn for each part of it,
+// in the order of the fields, and is refused if that takes too long.
+type capacity struct {
+	bodies *semaphore.Weighted // bytes, from before a large body is read until the reply is sent
+	// Places to compute, which a slow client never holds. Pages have their own, so that a lecture goes
+	// on while the API is busy.
+	pages, heavy *semaphore.Weighted
+	replies      *semaphore.Weighted // bytes of large replies on their way out
+	patience     time.Duration
+}
+
+const (
+	bodyBytes  = 64 << 20
+	replyBytes = 64 << 20
+	// Bodies and replies up to these sizes are not counted, so a few large ones cannot hold them up.
+	smallBody  = 64 << 10
+	smallReply = 1 << 20
+	// slowestUpload is the time given to a body once its turn has come: 20 MB at 110 KB/s.
+	slowestUpload = 3 * time.Minute
+)
+
+var errBusy = refusal(http.StatusServiceUnavailable, "Le serveur a trop de demandes en cours. Réessayez dans un instant.")
+
+func newCapacity() *capacity {
+	return &capacity{
+		bodies: semaphore.NewWeighted(bodyBytes), replies: semaphore.NewWeighted(replyBytes),
+		pages: semaphore.NewWeighted(int64(4 * runtime.GOMAXPROCS(0))), heavy: semaphore.NewWeighted(2), patience: 45 * time.Second,
+	}
+}
+
+// take waits for a share. Release may be called more than once.
+func (k *capacity) take(c echo.Context, from *semaphore.Weighted, share int64) (release func(), err error) {
+	if !from.TryAcquire(share) {
+		ctx, cancel := context.WithTimeout(c.Request().Context(), k.patience)
+		defer cancel()
+		if from.Acquire(ctx, share) != nil {
+			return nil, errBusy
+		}
+	}
+	return sync.OnceFunc(func() { from.Release(share) }), nil
+}
+
+// in runs a handler in one of some places, which it leaves when its reply starts.
+func (k *capacity) in(places *semaphore.Weighted) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			release, err := k.take(c, places, 1)
+			if err != nil {
+				return err
+			}
+			defer release()
+			c.Response().Before(release)
+			return next(c)
+		}
+	}
+}
+
+// withBody reads a body of at most limit bytes, and keeps it counted while a handler uses it.
+func (k *capacity) withBody(c echo.Context, limit int64, tooLarge string, use func(body []byte) error) error {
+	share := c.Request().ContentLength
+	if share > limit {
+		return refusal(http.StatusRequestEntityTooLarge, tooLarge)
+	}
+	if share < 0 {
+		share = limit
+	}
+	if share > smallBody {
+		release, err := k.take(c, k.bodies, share)
+		if err != nil {
+			return err
+		}
+		defer release()
+		allow(c, slowestUpload)
+	}
+	body, err := readBody(c, limit, tooLarge)
+	if err != nil {
+		return err
+	}
+	return use(body)
+}
+
+// send writes a reply. Waiting for room would hold the very memory that is short, so it refuses at once.
+func (k *capacity) send(c echo.Context, status int, contentType string, reply []byte) error {
+	if share := min(int64(len(reply)), replyBytes); share > smallReply {
+		if !k.replies.TryAcquire(share) {
+			return errBusy
+		}
+		defer k.replies.Release(share)
+	}
+	return c.Blob(status, contentType, reply)
+}
+
+// allow gives a request more time than the server's usual limits, and as much again as usual for its reply.
+func allow(c echo.Context, more time.Duration) {
+	controller, deadline := http.NewResponseController(c.Response()), time.Now().Add(more)
+	// Test recorders have no deadlines.
+	_, _ = controller.SetReadDeadline(deadline), controller.SetWriteDeadline(deadline.Add(2*time.Minute))
+}

@@ -1,0 +1,124 @@
+package server
+
+import (
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"retroprop/content"
+	"retroprop/internal/lesson"
+)
+
+func ownServer(t *testing.T, log io.Writer) *Server {
+	t.Helper()
+	course, err := lesson.Load(content.Files, "content")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := New(course, nil, slog.New(slog.NewTextHandler(log, nil)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.capacity.patience = 20 * time.Millisecond
+	return s
+}
+
+func status(handler http.Handler, method, target, body string) int {
+	reply := httptest.NewRecorder()
+	handler.ServeHTTP(reply, httptest.NewRequest(method, target, strings.NewReader(body)))
+	return reply.Code
+}
+
+// A stalled client stops in the middle of sending its request, or of reading the reply.
+type stalled struct {
+	*httptest.ResponseRecorder
+	reached chan<- bool
+	goOn    <-chan bool
+}
+
+func (s stalled) Read([]byte) (int, error) { return 0, s.stall() }
+
+func (s stalled) Write([]byte) (int, error) { return 0, s.stall() }
+
+func (s stalled) stall() error {
+	select {
+	case s.reached <- true:
+		<-s.goOn
+	case <-s.goOn:
+	}
+	return io.ErrUnexpectedEOF
+}
+
+const smallRequest = `{"logits": [1, 2], "class": 1}`
+
+func TestLargeBodiesAreBoundedAndHoldUpNothingElse(t *testing.T) {
+	s, reached, goOn := ownServer(t, io.Discard), make(chan bool), make(chan bool)
+	done := make(chan bool, 8)
+	for range cap(done) { // 8 MB each
+		go func() {
+			s.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/api/v1/backprop", stalled{nil, reached, goOn}))
+			done <- true
+		}()
+		<-reached
+	}
+
+	padded := smallRequest + strings.Repeat(" ", smallBody)
+	if large, small := status(s, "POST", "/api/v1/softmax", padded), status(s, "POST", "/api/v1/softmax", smallRequest); large != 503 || small != 200 {
+		t.Errorf("a large request gets %d, and a small one %d", large, small)
+	}
+	close(goOn)
+	for range cap(done) {
+		<-done
+	}
+	if large := status(s, "POST", "/api/v1/softmax", padded); large != 200 {
+		t.Errorf("afterwards, a large request gets %d", large)
+	}
+}
+
+func TestLargeRepliesAreBoundedAndHoldUpNothingElse(t *testing.T) {
+	s, reached, goOn := ownServer(t, io.Discard), make(chan bool), make(chan bool)
+	defer close(goOn)
+	large := `{"class": 1, "logits": [1` + strings.Repeat(",0", 299) + "]}" // 2 MB of Jacobian
+	s.capacity.replies.TryAcquire(replyBytes - 7<<20)
+	for range 3 {
+		go s.ServeHTTP(stalled{httptest.NewRecorder(), reached, goOn}, httptest.NewRequest(http.MethodPost, "/api/v1/softmax", strings.NewReader(large)))
+		<-reached
+	}
+	if large, small := status(s, "POST", "/api/v1/softmax", large), status(s, "POST", "/api/v1/softmax", smallRequest); large != 503 || small != 200 {
+		t.Errorf("a large reply gets %d, and a small one %d", large, small)
+	}
+}
+
+func TestPagesGoOnWhileTheAPIIsBusy(t *testing.T) {
+	s := ownServer(t, io.Discard)
+	for s.capacity.heavy.TryAcquire(1) {
+		continue
+	}
+	if api, page := status(s, "POST", "/api/v1/softmax", smallRequest), status(s, "GET", "/exercices", ""); api != 503 || page != 200 {
+		t.Errorf("the API gets %d, and a page %d", api, page)
+	}
+}
+
+func TestAPanicCostsOneRequestAndLogsNoData(t *testing.T) {
+	var log strings.Builder
+	s := ownServer(t, &log)
+	e := s.routes()
+	e.POST("/api/panic", s.posted(100, "", func(_ echo.Context, body []byte) error { panic(string(body)) }))
+	for range 3 { // more than there are places
+		if code := status(e, "POST", "/api/panic?label=salaire", "Dupont;1200"); code != 500 {
+			t.Errorf("status %d", code)
+		}
+	}
+	if code := status(e, "POST", "/api/v1/softmax", smallRequest); code != 200 {
+		t.Errorf("the next request gets %d", code)
+	}
+	if text := log.String(); !strings.Contains(text, "msg=panic route=/api/panic") || strings.Contains(text, "Dupont") || strings.Contains(text, "salaire") {
+		t.Errorf("the log reads %.300s", text)
+	}
+}

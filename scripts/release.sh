@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Builds the archives and their checksums into dist/, or $DIST. Arguments choose targets, such as linux/amd64.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+targets=("$@")
+((${#targets[@]})) || targets=({linux,darwin,windows}/{amd64,arm64})
+version=${VERSION:-$(git describe --tags --always --dirty 2>/dev/null || echo devel)}
+mkdir -p "${DIST:=dist}"
+dist=$(cd "$DIST" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+licences() {
+  {
+    echo "Go $(go env GOROOT)"
+    go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/web | sort -u
+    for folder in static/third-party/*; do echo "${folder##*/} $folder"; done
+  } | while read -r name folder; do
+    printf '\n======== %s\n\n' "$name"
+    find "$folder" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' \) -exec cat {} +
+  done
+}
+
+archives=()
+for target in "${targets[@]}"; do
+  export GOOS=${target%/*} GOARCH=${target#*/} CGO_ENABLED=0
+  name=retroprop-$version-${GOOS/darwin/macos}-$GOARCH
+  folder=$work/$name
+  mkdir "$folder"
+  go build -trimpath -ldflags "-s -w -X main.release=$version" -o "$folder/retroprop$(go env GOEXE)" ./cmd/web
+  cp -r README.md LICENSE THIRD-PARTY.md docs "$folder"
+  licences >"$folder/THIRD-PARTY-LICENSES.txt"
+
+  if [[ $GOOS == windows ]]; then
+    archives+=("$name.zip")
+    rm -f "$dist/$name.zip"
+    (cd "$folder" && zip -qr "$dist/$name.zip" .)
+  else
+    archives+=("$name.tar.gz")
+    (cd "$folder" && tar -czf "$dist/$name.tar.gz" -- *)
+  fi
+  echo "$dist/${archives[${#archives[@]} - 1]}"
+done
+
+cd "$dist"
+if command -v sha256sum >/dev/null; then sha256sum "${archives[@]}"; else shasum -a 256 "${archives[@]}"; fi >SHA256SUMS
