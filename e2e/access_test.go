@@ -34,7 +34,7 @@ func everyKindOfPage(b *tab) []state {
 	reply.Body.Close()
 	states := []state{
 		{"/cours/softmax?s=x&s=1000", opening("#share")}, {"/cours/delta?y=1&y=1&y=1", opening(".export")},
-		{"/projection/jacobienne#7.2", key("c")}, {"/projection/jacobienne#3-masque", ""}, {"/projection/derivee-cout", key("o")}, {"/projection/formulaire#3", key("h")},
+		{"/projection/jacobienne#8.2", key("c")}, {"/projection/jacobienne#3-masque", ""}, {"/projection/derivee-cout", key("o")}, {"/projection/formulaire#3", key("h")},
 	}
 	for path := range strings.FieldsSeq(`/ /cours/modele /cours/jacobienne?s=x&s=1000 /cours/descente?tab=tailles /cours/pieges /cours/formulaire
 		/labo?at=20&compare=rate:1 /labo?dataset=digits&epochs=1&at=1 /labo/fichier ` + reply.Request.URL.RequestURI() + `
@@ -54,7 +54,7 @@ func (b *tab) reach(s state) {
 	evaluate[bool](b, "(async () => {"+s.script+" return true; })()")
 }
 
-const audit = `axe.run({runOnly: %s}).then(({violations}) =>
+const audit = `axe.run({runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}).then(({violations}) =>
 	violations.map((v) => v.id + " (" + v.nodes.length + "): " + v.nodes[0].target + " " + v.nodes[0].failureSummary.slice(0, 300)))`
 
 func TestNoPageViolatesWCAG(t *testing.T) {
@@ -66,10 +66,16 @@ func TestNoPageViolatesWCAG(t *testing.T) {
 			b := screen(t)
 			b.open("/")
 			evaluate[bool](b, `localStorage.setItem("retroprop.theme", "`+theme+`"), true`)
-			for _, s := range append(everyKindOfPage(b), state{"/polycopie", `document.querySelectorAll(".chapter:nth-child(n+4)").forEach((c) => c.remove());`}) {
+			violations := func(s state) []string {
 				b.reach(s)
 				evaluate[bool](b, axe+";true")
-				if found := evaluate[[]string](b, fmt.Sprintf(audit, `["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]`)); len(found) > 0 {
+				return evaluate[[]string](b, audit)
+			}
+			if found := violations(state{"/exercices", `$("h1").style.opacity = 0.2;`}); len(found) != 1 {
+				t.Errorf("a title that was made pale gives %q", found)
+			}
+			for _, s := range append(everyKindOfPage(b), state{"/polycopie", `document.querySelectorAll(".chapter:nth-child(n+4)").forEach((c) => c.remove());`}) {
+				if found := violations(s); len(found) > 0 {
 					t.Errorf("%s: %s", s.path, strings.Join(found, "\n"))
 				}
 			}
@@ -78,7 +84,7 @@ func TestNoPageViolatesWCAG(t *testing.T) {
 }
 
 // spills lists what sticks out of its box, other than in a frame that scrolls.
-const spills = `[...document.querySelectorAll("main :is(.katex-html > *, .matrix, .plot, .button, .node, input, select, pre, table)")]
+const spills = `[...document.querySelectorAll("main :is(.katex-html > *, .value, .matrix, .plot, .button, .node, input, select, pre, table)")]
 	.filter((e) => {
 		const card = e.closest(".figure, .derivation, .takeaway, .card, body").getBoundingClientRect();
 		const box = e.getBoundingClientRect();
@@ -141,7 +147,7 @@ func TestOnlyTheLastResultIsAnnounced(t *testing.T) {
 	b.retype("#field-s-1", "0")
 	b.retype("#field-s-2", "0")
 	b.settled(`values("logits").join() === "0,0,0" && $("#announcer").textContent === ""`)
-	b.until(`[...timers.keys()].forEach((run) => run()), $("#announcer").textContent === "Probabilité de la vraie classe\u00a0: 0,333. Coût\u00a0: 1,099."`)
+	b.until(`[...timers.keys()].map((run) => run()) && $("#announcer").textContent === "Probabilité de la vraie classe\u00a0: 0,333. Coût\u00a0: 1,099."`)
 
 	if headers := evaluate[string](b, `[...document.querySelectorAll("[data-name=exponentials] th")].map((th) => th.textContent).join()`); headers != "classe 1,classe 2,classe 3" {
 		t.Errorf("the headers are %q", headers)
@@ -149,15 +155,18 @@ func TestOnlyTheLastResultIsAnnounced(t *testing.T) {
 }
 
 func TestPagesAreLight(t *testing.T) {
-	b := laptop(t)
 	const sent = `performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)`
-	b.open("/cours/pieges") // the largest chapter
-	first, later := evaluate[float64](b, sent), 0.0
-	for _, chapter := range chapters() {
-		b.open("/cours/" + chapter)
-		later = max(later, evaluate[float64](b, sent))
-	}
-	if t.Logf("first load %.0f KB, later chapters at most %.0f KB", first/1000, later/1000); first > 500_000 || later > 80_000 || later == 0 {
-		t.Fail()
+	for _, entry := range []string{"pieges", "softmax"} { // the largest chapter, and one that needs few fonts
+		b := laptop(t)
+		b.open("/cours/" + entry)
+		b.until(`performance.getEntries().some((entry) => entry.name.includes("italic"))`)
+		first, later := evaluate[float64](b, sent), 0.0
+		for _, chapter := range chapters() {
+			b.open("/cours/" + chapter)
+			later = max(later, evaluate[float64](b, sent))
+		}
+		if t.Logf("from %s: %.0f KB, then at most %.0f KB", entry, first/1000, later/1000); first > 500_000 || later > 80_000 || later == 0 {
+			t.Fail()
+		}
 	}
 }

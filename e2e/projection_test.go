@@ -66,18 +66,18 @@ func TestEverySlideFitsTheScreen(t *testing.T) {
 
 func TestALectureWithAClicker(t *testing.T) {
 	b := newTab(t, 1280, 720)
-	b.open("/projection/jacobienne#7")
+	b.open("/projection/jacobienne#8")
 	shown := func(lines int) string {
 		return fmt.Sprintf(`[...document.querySelectorAll(".current .derivation li")].filter((li) => li.checkVisibility({visibilityProperty: true})).length === %d`, lines)
 	}
 	b.until(`$(".current #calcul-jacobienne-diagonale") && ` + shown(1))
 	b.press(kb.PageDown + " " + kb.ArrowRight + kb.PageUp)
-	b.until(`location.hash === "#7.3" && ` + shown(3))
+	b.until(`location.hash === "#8.3" && ` + shown(3))
 
 	// « And if that logit is 1000? » The letters and arrows typed in the field stay there.
 	b.press("c")
 	b.retype("#field-s-1", "1000 bo"+kb.Backspace+kb.Backspace+kb.Backspace+kb.ArrowLeft)
-	b.settled(`location.search === "?s=1000&s=-0.6&s=0" && location.hash === "#7.3" && $(".current .in-words") && !$(".blank, .overview")`)
+	b.settled(`location.search === "?s=1000&s=-0.6&s=0" && location.hash === "#8.3" && $(".current .in-words") && !$(".blank, .overview")`)
 	b.press(kb.Escape + "r")
 	b.do(chromedp.Reload())
 	b.until(`values("probabilities")[0] === 1 && getComputedStyle($(".current .value")).color === "rgba(0, 0, 0, 0)" && ` + shown(3))
@@ -89,7 +89,7 @@ func TestALectureWithAClicker(t *testing.T) {
 	b.press("b")
 	b.until(`$(".blank")`)
 	b.press(kb.PageDown)
-	b.until(`!$(".blank") && location.hash === "#7.4"`)
+	b.until(`!$(".blank") && location.hash === "#8.4"`)
 
 	// Into the next chapter and back, in full screen, with her numbers.
 	b.press("f")
@@ -109,6 +109,29 @@ func TestALectureWithAClicker(t *testing.T) {
 	b.settled(`location.search.includes("p=3")`)
 	b.press(kb.ArrowRight + "t?")
 	b.until(`location.hash === "#4" && document.documentElement.dataset.theme === "dark" && $("#keys").open`)
+}
+
+func TestTheClickerPlaysTheDiagramAndTheLab(t *testing.T) {
+	b := newTab(t, 1280, 720)
+	b.open("/projection/gradient-poids#3")
+	for range 3 {
+		b.press(kb.PageDown)
+		b.settled("true")
+	}
+	b.until(`location.hash === "#3" && $(".stage-caption").textContent.includes("Étapes 3 et 4")`)
+	b.press(kb.PageDown)
+	b.until(`location.hash === "#4"`)
+
+	b.press(kb.End)
+	b.click(".current a[href$=labo]")
+	b.until(`$("progress")?.value === 0 && location.pathname === "/projection/labo"`)
+	b.press(kb.PageDown)
+	b.until(`$("progress").value > 0`)
+	b.press("b")
+	epoch := evaluate[float64](b, `$("progress").value`)
+	b.until(fmt.Sprintf(`$("progress").value > %v + 2 && $(".blank")`, epoch))
+	b.press("b" + kb.End + kb.PageDown)
+	b.until(`location.pathname === "/projection/gradient-poids" && $(".current .takeaway")`)
 }
 
 func TestTheQRCodeIsTheLinkToWhatIsOnScreen(t *testing.T) {

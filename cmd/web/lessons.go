@@ -18,8 +18,11 @@ func loadCourse(folder string) (*lesson.Course, error) {
 	if folder == "" {
 		return lesson.Load(content.Files, "content")
 	}
+	if _, err := os.Stat(folder); err != nil {
+		return nil, french.Refusal(fmt.Sprintf("Le dossier « %s » est introuvable. L’option -export-content en crée un.", folder))
+	}
 	if info, err := os.Stat(filepath.Join(folder, "fr")); err != nil || !info.IsDir() {
-		return nil, french.Refusal(fmt.Sprintf("Le dossier « %s » doit contenir un sous-dossier « fr », avec les leçons. L’option -export-content en crée un.", folder))
+		return nil, french.Refusal(fmt.Sprintf("Le dossier « %s » n’a pas de sous-dossier « fr ». Donnez le dossier qui contient « fr », et non « fr » lui-même.", folder))
 	}
 	return lesson.Load(os.DirFS(folder), filepath.ToSlash(folder))
 }
@@ -45,7 +48,7 @@ func exportCourse(folder string, out io.Writer) error {
 	if err != nil {
 		return french.Refusal(fmt.Sprintf("Impossible d’écrire dans « %s » (%v).", folder, err))
 	}
-	fmt.Fprintf(out, "Fichiers écrits : %d. Modifiez-les, puis lancez Rétroprop avec -content %s\n", written, folder)
+	fmt.Fprintf(out, "Fichiers écrits : %d. Pour servir les leçons de ce dossier, lancez Rétroprop avec -content %s\n", written, folder)
 	return nil
 }
 

@@ -54,8 +54,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	}
 	// That takes seconds, and tests have checked the embedded lessons.
 	if o.check || o.content != "" {
-		for _, link := range course.DeadLinks() {
-			fmt.Fprintln(stderr, link)
+		for _, remark := range course.Remarks() {
+			fmt.Fprintln(stderr, remark)
 		}
 		if err := site.Check(ctx); err != nil {
 			return err

@@ -63,6 +63,9 @@ func (d *document) block(block sheet.Block) {
 	case sheet.Derivation:
 		d.derivation(b)
 	case sheet.Figure:
+		if sheet.PanelsOf[sheet.Network](b.Panels) != nil {
+			return // its formula would mean nothing without the diagram
+		}
 		for _, panel := range b.Panels {
 			d.panel(panel)
 		}

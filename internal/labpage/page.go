@@ -80,6 +80,13 @@ func Page(ctx context.Context, l *lab.Lab, query url.Values, update bool) (sheet
 	return page, nil
 }
 
+// HoldAtStart pauses a run on the untrained network, unless the query says where it is.
+func HoldAtStart(query url.Values) {
+	if !query.Has(atKey) {
+		query.Set(atKey, "0")
+	}
+}
+
 // Project turns the lab's page into slides. The script skips those that a run leaves empty.
 func Project(page sheet.Page) sheet.Page {
 	figures := map[string]sheet.Block{}

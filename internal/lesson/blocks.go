@@ -22,13 +22,6 @@ const (
 // alignment is the & before the relation that the lines of a derivation share.
 var alignment = regexp.MustCompile(`&\s*(=|\\approx)`)
 
-// blockReader returns the reader of a kind of fenced block, or nil for an ordinary listing.
-func (r *reader) blockReader(kind string) func(name sourceLine, lines []sourceLine) {
-	return map[string]func(sourceLine, []sourceLine){
-		"figure": r.figure, "calcul": r.derivation, "essais": r.scenes, "retenir": r.takeaway,
-	}[kind]
-}
-
 func (r *reader) claim(kind string, name sourceLine) string {
 	id := kind + "-" + name.text
 	if r.ids[id] {
@@ -49,8 +42,7 @@ func (r *reader) figure(name sourceLine, lines []sourceLine) {
 	id := r.claim("figure", name)
 	var printed []sourceLine
 	for at, line := range lines {
-		rest, screenOnly := strings.CutPrefix(line.text, screenPrefix)
-		if lines[at].text = strings.TrimSpace(rest); !screenOnly {
+		if lines[at].text = screenPrefix.ReplaceAllString(line.text, ""); lines[at] == line {
 			printed = append(printed, line)
 		}
 	}
@@ -87,16 +79,22 @@ func (r *reader) items(lines []sourceLine) []item {
 }
 
 func (r *reader) derivation(name sourceLine, lines []sourceLine) {
-	if !r.oneOf(name.number, "calcul", name.text, widget.DerivationNames()) {
+	// A lecturer's own derivation needs no name, since it has no values.
+	items, own := r.items(lines), name.text == ""
+	var known []string
+	switch {
+	case own:
+		name.text = strconv.Itoa(name.number)
+	case !r.oneOf(name.number, "calcul", name.text, widget.DerivationNames()):
 		return
+	default:
+		known = widget.LineNames(name.text)
 	}
 	id := r.claim("calcul", name)
-	known := widget.LineNames(name.text)
 
 	var written []sheet.Line
-	items := r.items(lines)
 	for _, it := range items {
-		if it.head != unnamedLine {
+		if it.head != unnamedLine && !own {
 			r.oneOf(it.line, "ligne", it.head, known)
 		}
 		left, right := "", it.value
@@ -109,7 +107,10 @@ func (r *reader) derivation(name sourceLine, lines []sourceLine) {
 	}
 
 	r.elements = append(r.elements, element{kind: worked, id: id, lines: len(items), live: func(numbers *widget.Example) sheet.Block {
-		values := numbers.Derive(name.text)
+		var values widget.Values
+		if !own {
+			values = numbers.Derive(name.text)
+		}
 		derivation := sheet.Derivation{ID: id, Lines: slices.Clone(written), At: values.At, Notes: values.Notes}
 		for at, it := range items {
 			derivation.Lines[at].Value = values.Lines[it.head]

@@ -24,6 +24,7 @@ type Chapter struct {
 	screen, paper []block
 	slides        []slide
 
+	anchors         map[string]bool
 	formulas, links []sourceLine // to be checked
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -28,6 +29,8 @@ var chapterFile = regexp.MustCompile(`^\d+-([a-z0-9-]+)\.md$`)
 type Course struct {
 	Home     *Chapter
 	Chapters []*Chapter
+
+	ignored []Fault
 }
 
 // A Fault is a mistake in a lesson file. Its message is French, for the lecturer who wrote the file.
@@ -42,7 +45,7 @@ func (f Fault) Error() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Line, 
 // Load reads the lessons of a folder laid out like content/. The error joins every Fault found,
 // whose files are named from the given folder.
 func Load(content fs.FS, folder string) (*Course, error) {
-	files, err := fs.Glob(content, language+"/*.md")
+	files, err := fs.Glob(content, language+"/*")
 	if err != nil {
 		return nil, err
 	}
@@ -51,6 +54,10 @@ func Load(content fs.FS, folder string) (*Course, error) {
 	var faults []error
 	for _, file := range files {
 		if strings.HasPrefix(path.Base(file), ".") { // left by an editor, or by macOS
+			continue
+		}
+		if path.Ext(file) != ".md" {
+			course.ignored = append(course.ignored, Fault{path.Join(folder, file), 1, "remarque : ce fichier est ignoré, car son nom ne finit pas par .md"})
 			continue
 		}
 		source, err := fs.ReadFile(content, file)
@@ -120,19 +127,39 @@ func (c *Course) Contents() []sheet.Heading {
 // Files lists the home page and the chapters.
 func (c *Course) Files() []*Chapter { return append([]*Chapter{c.Home}, c.Chapters...) }
 
-// DeadLinks lists the links to chapters that the course lacks. They are no faults, so that a lecturer
-// can drop a chapter without editing the others: pages show them as plain text.
-func (c *Course) DeadLinks() []Fault {
-	var dead []Fault
+// Remarks lists the files that were left out, and the links that lead nowhere. They are no faults, so
+// that a lecturer can drop a chapter without editing the others: pages show links to it as plain text.
+func (c *Course) Remarks() []Fault {
+	remarks := slices.Clone(c.ignored)
 	for _, chapter := range c.Files() {
 		for _, link := range chapter.links {
-			slug, inCourse := strings.CutPrefix(sheet.PathOf(link.text), "/cours/")
-			if _, exists := c.Chapter(slug); inCourse && !exists {
-				dead = append(dead, Fault{chapter.file, link.number, "remarque : le chapitre « " + slug + " » n’existe pas, ce lien s’affichera comme du texte"})
+			if why := c.whyDead(chapter, link.text); why != "" {
+				remarks = append(remarks, Fault{chapter.file, link.number, "remarque : " + why})
 			}
 		}
 	}
-	return dead
+	return remarks
+}
+
+func (c *Course) whyDead(from *Chapter, address string) string {
+	link, err := url.Parse(address)
+	if err != nil || (link.Scheme == "" && link.Path != "" && link.Path[0] != '/') {
+		return "le lien « " + address + " » ne mène nulle part. Écrivez /cours/nom-du-chapitre, ou une adresse en https://"
+	}
+	slug, inCourse := strings.CutPrefix(link.Path, "/cours/")
+	to, exists := c.Chapter(slug)
+	switch {
+	case link.Scheme != "" || (!inCourse && link.Path != ""):
+		return ""
+	case !inCourse:
+		to = from
+	case !exists:
+		return "le chapitre « " + slug + " » n’existe pas, ce lien s’affichera comme du texte"
+	}
+	if link.Fragment != "" && !to.anchors[link.Fragment] {
+		return "l’ancre « #" + link.Fragment + " » n’existe pas dans " + path.Base(to.file)
+	}
+	return ""
 }
 
 // CheckTeX typesets every formula of the lessons. Load does not, because that takes seconds.
@@ -141,7 +168,7 @@ func (c *Course) CheckTeX(typesetter *tex.Typesetter) error {
 	for _, chapter := range c.Files() {
 		for _, f := range chapter.formulas {
 			if _, err := typesetter.Typeset(f.text); err != nil {
-				faults = append(faults, Fault{chapter.file, f.number, "formule incorrecte : " + err.Error()})
+				faults = append(faults, Fault{chapter.file, f.number, "formule incorrecte : " + texFault(err)})
 			}
 		}
 	}

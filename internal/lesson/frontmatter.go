@@ -28,7 +28,7 @@ func (r *reader) frontMatter(source string) (body string, firstLine int) {
 	for at, line := range lines {
 		if strings.TrimSpace(line) != "" {
 			key, value, _ := strings.Cut(line, ":")
-			r.setting(at+2, strings.TrimSpace(key), strings.TrimSpace(value))
+			r.setting(at+2, strings.TrimSpace(key), unquoted(strings.TrimSpace(value)))
 		}
 	}
 	if r.chapter.Title == "" {
@@ -38,6 +38,14 @@ func (r *reader) frontMatter(source string) (body string, firstLine int) {
 		r.chapter.Short = r.chapter.Title
 	}
 	return source[len(parts[0]):], len(lines) + 3
+}
+
+// unquoted takes off the quotes that those who know YAML put around a title.
+func unquoted(value string) string {
+	if len(value) > 1 && value[0] == '"' && strings.HasSuffix(value, `"`) {
+		return value[1 : len(value)-1]
+	}
+	return value
 }
 
 func (r *reader) setting(line int, key, value string) {
@@ -61,12 +69,12 @@ func (r *reader) setting(line int, key, value string) {
 		r.oneOf(line, "onglet", value, widget.TabNames())
 		c.card.Tab = value
 	case "reglages":
-		c.card.Settings = strings.Fields(value)
+		c.card.Settings = strings.Fields(strings.ReplaceAll(value, ",", " "))
 		for _, setting := range c.card.Settings {
 			r.oneOf(line, "réglage", setting, widget.SettingKeys())
 		}
 	case "exercices":
-		for slug := range strings.FieldsSeq(value) {
+		for slug := range strings.FieldsSeq(strings.ReplaceAll(value, ",", " ")) {
 			if e, ok := exercise.Named(slug); r.oneOf(line, "exercice", slug, exercise.Slugs()) && ok {
 				c.exercises = append(c.exercises, e.Heading())
 			}
@@ -89,13 +97,4 @@ func (r *reader) stretch(line int, value string) sheet.Stretch {
 		r.fail(line, "un maillon s’écrit avec deux noms, dans l’ordre, parmi : %s", strings.Join(names, ", "))
 	}
 	return stretch
-}
-
-// oneOf reports a name that is not among the known ones.
-func (r *reader) oneOf(line int, what, name string, known []string) bool {
-	if !slices.Contains(known, name) {
-		r.fail(line, "%s « %s » : ce nom n’existe pas. Noms possibles : %s", what, name, strings.Join(known, ", "))
-		return false
-	}
-	return true
 }

@@ -20,8 +20,8 @@ func (c *Course) Handout(query url.Values) sheet.Handout {
 		sheet.Figure{ID: "votre-reseau", Caption: sheet.Words("Le lot et le réseau des autres chapitres"), Panels: numbers.Inputs(example.NetworkExample)},
 	}
 	for _, chapter := range c.Chapters {
-		blocks := fill(chapter.paper, numbers)
-		for at, block := range blocks { // two chapters may show the same block
+		blocks := fill(chapter.paper, widget.New(example.Read(query), widget.Paper)) // a chapter has keys of its own
+		for at, block := range blocks {                                              // two chapters may show the same block
 			switch b := block.(type) {
 			case sheet.Figure:
 				b.ID = chapter.Slug + "-" + b.ID

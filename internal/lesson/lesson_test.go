@@ -30,6 +30,10 @@ func TestTheCourseTypesetsAndUsesEveryWidget(t *testing.T) {
 		t.Error(err)
 	}
 
+	if remarks := course.Remarks(); len(remarks) > 0 {
+		t.Error(remarks)
+	}
+
 	var all string
 	files, _ := fs.Glob(content.Files, "fr/*.md")
 	for _, file := range files {
@@ -69,6 +73,10 @@ func TestFaultsComeWithFileAndLine(t *testing.T) {
 		head + "Un\n![](a.png)\n":                                 "5: une leçon ne peut pas contenir d’image",
 		"---\ntitre: x\nexercices: rien\n---\n":                   "3: exercice « rien »",
 		head + "\ndiapo: Un\n$x\n":                                "7: cette formule",
+		head + "```figrue cout\n```\n":                            "5: bloc « figrue » : ce nom n’existe pas. Vouliez-vous dire « figure » ?",
+		head + "```retenir\nUn\n\n```figure cout\n```\n":          "5: ce bloc n’est pas refermé",
+		head + "```calcul entropie\n\nDu texte.\n":                "5: ce bloc n’est pas refermé",
+		head + "Soit \\(x\\).\n":                                  "5: une formule s’écrit entre",
 		head + "$a # b$\n":                                        "5: le signe #",
 	} {
 		if _, err := load(source); err == nil || !strings.Contains(err.Error(), "fr/01-essai.md:"+want) {
@@ -80,8 +88,23 @@ func TestFaultsComeWithFileAndLine(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := course.CheckTeX(&tex.Typesetter{}); err == nil || !strings.Contains(err.Error(), "fr/01-essai.md:10: formule incorrecte") {
+	if err := course.CheckTeX(&tex.Typesetter{}); err == nil || !strings.Contains(err.Error(), "fr/01-essai.md:10: formule incorrecte : la commande \\nosuch n’existe pas") {
 		t.Errorf("faulty TeX gives %v", err)
+	}
+}
+
+func TestWhatALecturerWouldNaturallyWrite(t *testing.T) {
+	course, err := load("---\ntitre: \"Essai\"\nexercices: delta, cout\n---\n## A\n\nDiapo : Bonjour\n\n$$\na = b\n$$\n\n" +
+		"```calcul\n-: a &= b\n  Raison.\n```\n\n[un](05-delta.md) [deux](#b) [trois](https://exemple.fr) [quatre](#a)\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := course.Chapters[0].Projection(nil)
+	if got := page.Slides[1].Blocks[0].(sheet.Prose).Text.Plain(); page.Title != "Essai" || len(page.Exercises) != 2 || !strings.Contains(got, "<p>Bonjour") || !strings.Contains(got, "a = b") {
+		t.Errorf("%q, %v, %q", page.Title, page.Exercises, got)
+	}
+	if lines := page.Slides[2].Blocks[0].(sheet.Derivation).Lines; len(lines) != 1 || len(course.Remarks()) != 2 {
+		t.Errorf("%v, %v", lines, course.Remarks())
 	}
 }
 

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,7 +21,7 @@ type reader struct {
 	markdown goldmark.Markdown
 	elements []element
 	faults   []error
-	ids      map[string]bool // of the live blocks
+	ids      map[string]bool // of the headings, the live blocks and their lines
 	anchors  []sourceLine    // that scenes lead to
 }
 
@@ -28,10 +31,10 @@ type sourceLine struct {
 	number int
 }
 
-// The prefixes of a paragraph or of a caption's line.
-const (
-	screenPrefix = "ecran:" // left out on paper
-	slidePrefix  = "diapo:" // also shown on a slide
+// The prefixes of a paragraph or of a caption's line. A French typist puts a space before the colon.
+var (
+	screenPrefix = regexp.MustCompile(`^(?i)[eé]cran[ \x{a0}]?: *`) // left out on paper
+	slidePrefix  = regexp.MustCompile(`^(?i)diapo[ \x{a0}]?: *`)    // also shown on a slide
 )
 
 // Parse reads one lesson file. The error joins every Fault found.
@@ -50,6 +53,7 @@ func Parse(file string, source []byte) (*Chapter, error) {
 			r.fail(anchor.number, "ce chapitre n’a pas de bloc « %s »", anchor.text)
 		}
 	}
+	r.chapter.anchors = r.ids
 	r.chapter.screen, r.chapter.paper, r.chapter.slides = flow(r.elements), flow(forPaper(r.elements)), r.chapter.cutIntoSlides(r.elements)
 	return r.chapter, errors.Join(r.faults...)
 }
@@ -62,15 +66,29 @@ func (r *reader) fail(line int, format string, args ...any) {
 func (r *reader) body(source []byte, firstLine int) {
 	document := r.markdown.Parser().Parse(text.NewReader(source))
 	for node := document.FirstChild(); node != nil; node = node.NextSibling() {
-		if fence, ok := node.(*ast.FencedCodeBlock); ok && fence.Info != nil {
-			kind, name, _ := strings.Cut(string(fence.Info.Value(source)), " ")
-			if read := r.blockReader(kind); read != nil {
-				read(sourceLine{strings.TrimSpace(name), lineAt(source, fence.Info.Segment.Start, firstLine)}, linesOf(fence, source, firstLine))
-				continue
-			}
+		if fence, ok := node.(*ast.FencedCodeBlock); !ok || fence.Info == nil || !r.liveBlock(fence, source, firstLine) {
+			r.elements = append(r.elements, r.proseElement(node, source, firstLine))
 		}
-		r.elements = append(r.elements, r.proseElement(node, source, firstLine))
 	}
+}
+
+// liveBlock reads a fenced block, and reports false for an ordinary listing.
+func (r *reader) liveBlock(fence *ast.FencedCodeBlock, source []byte, firstLine int) bool {
+	readers := map[string]func(name sourceLine, lines []sourceLine){
+		"figure": r.figure, "calcul": r.derivation, "essais": r.scenes, "retenir": r.takeaway,
+	}
+	kinds, opening := slices.Sorted(maps.Keys(readers)), lineAt(source, fence.Info.Segment.Start, firstLine)
+	kind, name, _ := strings.Cut(string(fence.Info.Value(source)), " ")
+	_, isOurs := nearest(kind, kinds)
+	switch {
+	case !isClosed(fence, source):
+		r.fail(opening, "ce bloc n’est pas refermé : il manque une ligne ```")
+	case !isOurs:
+		return false
+	case r.oneOf(opening, "bloc", kind, kinds):
+		readers[kind](sourceLine{strings.TrimSpace(name), opening}, linesOf(fence, source, firstLine))
+	}
+	return true
 }
 
 func (r *reader) proseElement(node ast.Node, source []byte, firstLine int) element {
@@ -78,13 +96,14 @@ func (r *reader) proseElement(node ast.Node, source []byte, firstLine int) eleme
 	switch n := node.(type) {
 	case *ast.Heading:
 		e.kind, e.level = heading, n.Level
+		if id, ok := n.AttributeString("id"); ok {
+			r.ids[fmt.Sprintf("%s", id)] = true
+		}
 	case *ast.Paragraph:
 		lines := linesOf(n, source, firstLine)
-		for prefix, kind := range map[string]kind{screenPrefix: screenOnly, slidePrefix: lead} {
-			if rest, found := strings.CutPrefix(lines[0].text, prefix); found {
-				lines[0].text = strings.TrimSpace(rest)
-				return element{kind: kind, text: r.prose(lines)}
-			}
+		r.checkFormulaFences(lines)
+		if marked, ok := r.markedParagraph(lines); ok {
+			return marked
 		}
 		if e.kind = paragraph; holdsOnlyEquations(n) {
 			e.kind = lead
@@ -94,6 +113,23 @@ func (r *reader) proseElement(node ast.Node, source []byte, firstLine int) eleme
 	}
 	e.text = r.render(node, source, firstLine)
 	return e
+}
+
+// markedParagraph reads a paragraph that has a prefix, or a formula whose $$ have lines of their own.
+func (r *reader) markedParagraph(lines []sourceLine) (element, bool) {
+	if len(lines) > 2 && lines[0].text == "$$" && lines[len(lines)-1].text == "$$" {
+		for _, line := range lines[1:] {
+			lines[0].text += " " + line.text
+		}
+		return element{kind: lead, text: r.prose(lines[:1])}, true
+	}
+	for prefix, kind := range map[*regexp.Regexp]kind{screenPrefix: screenOnly, slidePrefix: lead} {
+		if found := prefix.FindString(lines[0].text); found != "" {
+			lines[0].text = lines[0].text[len(found):]
+			return element{kind: kind, text: r.prose(lines)}, true
+		}
+	}
+	return element{}, false
 }
 
 func linesOf(node ast.Node, source []byte, firstLine int) []sourceLine {

@@ -32,6 +32,9 @@ const (
 
 func (s *Server) showLab(c echo.Context) error {
 	return s.show(c, labpage.Apply, func(query url.Values) (sheet.Page, error) {
+		if isProjection(c) && !isUpdate(c) {
+			labpage.HoldAtStart(query)
+		}
 		page, err := labpage.Page(c.Request().Context(), s.lab, query, isUpdate(c))
 		if isProjection(c) && err == nil {
 			page = labpage.Project(page)

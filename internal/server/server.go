@@ -52,13 +52,28 @@ func New(course *lesson.Course, base *url.URL, log *slog.Logger) (*Server, error
 		site: &views.Site{TeX: &tex.Typesetter{}, Contents: course.Contents(), Prefix: prefix, Assets: prefix + files.prefix},
 	}
 
-	// A low level: an update must cost little CPU, and repetitive markup shrinks well anyway.
-	compress, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(1), gzhttp.EnableZstd(false), gzhttp.ExceptContentTypes([]string{contentTypes[".woff2"]}))
-	if err != nil {
-		return nil, err
+	s.Handler, err = compressed(s.routes())
+	return s, err
+}
+
+// compressed works hard on pages, which cross the network once, and little on updates and the API,
+// which must cost little CPU.
+func compressed(handler http.Handler) (http.Handler, error) {
+	var byEffort [2]http.Handler
+	for at, level := range []int{1, 7} {
+		wrap, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(level), gzhttp.EnableZstd(false), gzhttp.ExceptContentTypes([]string{contentTypes[".woff2"]}))
+		if err != nil {
+			return nil, err
+		}
+		byEffort[at] = wrap(handler)
 	}
-	s.Handler = compress(s.routes())
-	return s, nil
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet && r.Header.Get(updateHeader) == "" {
+			byEffort[1].ServeHTTP(w, r)
+		} else {
+			byEffort[0].ServeHTTP(w, r)
+		}
+	}), nil
 }
 
 // Warm typesets every chapter once, so that no reader waits for KaTeX. Requests need not wait for it.

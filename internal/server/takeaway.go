@@ -27,7 +27,15 @@ var errNoExport = refusal(http.StatusNotFound, "Ce fichier n’existe pas.")
 // showShare only encodes addresses of this site.
 func (s *Server) showShare(c echo.Context) error {
 	link := "/" + strings.TrimLeft(c.QueryParam("lien"), `/\`)
-	return s.render(c, http.StatusOK, s.site.Share(share.Link(s.publicAddress(c, link)), isUpdate(c)))
+	shared := share.Link(s.publicAddress(c, link))
+	if page, projected := strings.CutPrefix(link, sheet.ProjectionPath+"/"); projected {
+		page, _, _ = strings.Cut(page, "#")
+		shared.Reading = "/" + page
+		if _, isChapter := s.course.Chapter(sheet.PathOf(page)); isChapter {
+			shared.Reading = "/cours/" + page
+		}
+	}
+	return s.render(c, http.StatusOK, s.site.Share(shared, isUpdate(c)))
 }
 
 func (s *Server) showHandout(c echo.Context) error {

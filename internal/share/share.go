@@ -29,7 +29,7 @@ func Link(link string) sheet.Share {
 	}
 	if address, err := url.Parse(link); err == nil && isLoopback(address.Hostname()) {
 		warn("Cette adresse ne fonctionne que sur cet ordinateur : un téléphone ne pourra pas l'ouvrir. Relancez Rétroprop avec l'option -addr #, "+
-			"puis ouvrez dans ce navigateur l'adresse pour les étudiants qu'il affiche. Derrière un proxy, donnez l'adresse publique avec -base-url.", ":8080")
+			"puis ouvrez dans ce navigateur l'adresse pour les étudiants qu'il affiche. Derrière un proxy, l'option -base-url donne l'adresse publique.", ":8080")
 	}
 
 	level := qr.L

@@ -17,6 +17,7 @@ var (
 		"ln": " ln ", ",": " ", ";": " ",
 	}
 	plainSigns = strings.NewReplacer("^h", "ʰ", "^2", "²", "^*", "*", "'", "′", "-", "−", "{", "(", "}", ")")
+	oneDigit   = regexp.MustCompile(`_\d(\D|$)`)
 	noIndex    = regexp.MustCompile(`_([^\pL\d(#]|$)`)
 )
 
@@ -43,5 +44,5 @@ func plainMath(source string, slots []string) string {
 	for _, value := range slots {
 		text = strings.Replace(text, slot, value, 1)
 	}
-	return text
+	return oneDigit.ReplaceAllStringFunc(text, func(index string) string { return string('₀'+rune(index[1]-'0')) + index[2:] })
 }

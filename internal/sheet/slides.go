@@ -100,6 +100,8 @@ type Share struct {
 	Link  string
 	Code  [][]bool // rows of modules, true for dark; nil when the link is too long
 	Notes []Note
+	// Reading is the path of the page that a link to slides projects, with its query.
+	Reading string
 }
 
 // An Excerpt is a matrix of a figure as source code, or one of its plots as a file.

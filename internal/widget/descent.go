@@ -100,7 +100,7 @@ func (e *Example) regionsPlot(net nn.Network) sheet.Plot {
 		margin := max(0.5, 0.2*(high-low))
 		return sheet.Axis{Label: fmt.Sprintf("entrée %d", d+1), Min: low - margin, Max: high + margin}
 	}
-	plot := sheet.Plot{Title: "Les régions de décision, à l’arrivée", X: axis(0), Y: axis(1)}
+	plot := sheet.Plot{Title: "Les régions de décision, à la fin", X: axis(0), Y: axis(1)}
 	plot.Regions = Regions(net, plot.X, plot.Y, regionsSide)
 
 	pass, right := nn.Backprop(net, e.Batch), 0

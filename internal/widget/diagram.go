@@ -38,7 +38,7 @@ func stagesOf(t *quantity.Network) []stage {
 		{t.Delta, nil, `Étape 2 : l’erreur traverse le softmax, $\vd = \vy - \vt$.`},
 		{t.GradW, t.W, `Étapes 3 et 4 : chaque arête reçoit son gradient, $\h{j}\,\dl{k}$.`},
 		{t.GradH, t.W, `Étape 5 : l’erreur remonte les arêtes, $\partial\ell/\partial\vh = \vd W\T$.`},
-		{t.DeltaH, nil, `Étape 5 : elle traverse l’activation, $\vdh = (\vd W\T) \odot \sigma'(\vu)$.`},
+		{t.DeltaH, nil, `Étape 5 : l’erreur traverse l’activation, $\vdh = (\vd W\T) \odot \sigma'(\vu)$.`},
 		{t.GradWh, t.Wh, `Étape 5 : chaque arête reçoit son gradient, $x_d\,\dh{j}$.`},
 	}
 	if !t.Net.HasHidden() {
@@ -47,21 +47,37 @@ func stagesOf(t *quantity.Network) []stage {
 	return slices.DeleteFunc(all, func(s stage) bool { return s.table == nil })
 }
 
-func forwardDiagram(f *figure)     { diagramFigure(f, f.one(), f.one().Losses) }
-func outputErrorDiagram(f *figure) { diagramFigure(f, f.one(), f.one().Delta) }
-func hiddenErrorDiagram(f *figure) { diagramFigure(f, f.deepOne(), f.deepOne().DeltaH) }
+func forwardDiagram(f *figure) {
+	diagramFigure(f, f.one(), story{f.one().X, f.one().Losses, f.one().Losses})
+}
+
+func outputErrorDiagram(f *figure) {
+	diagramFigure(f, f.one(), story{f.one().Losses, f.one().Delta, f.one().GradW})
+}
+
+func hiddenErrorDiagram(f *figure) {
+	diagramFigure(f, f.deepOne(), story{f.deepOne().Delta, f.deepOne().DeltaH, f.deepOne().GradWh})
+}
+
+// A story is the stages that a chapter is about, by the tables they reveal. A slide goes from the first
+// to the last, a page opens in between, and paper shows the last.
+type story struct{ first, opening, last *quantity.Table }
 
 // A diagram is the network of one example, at one stage of its passes.
 type diagram struct {
 	*figure
-	t      *quantity.Network
-	stages []stage
-	now    int
+	t           *quantity.Network
+	stages      []stage
+	now         int
+	first, last int // that the buttons reach
 }
 
-// diagramFigure opens at the stage that reveals the given table.
-func diagramFigure(f *figure, t *quantity.Network, opening *quantity.Table) {
+func diagramFigure(f *figure, t *quantity.Network, s story) {
 	d := diagram{figure: f, t: t, stages: stagesOf(t)}
+	opening := [...]*quantity.Table{Screen: s.opening, Slide: s.first, Paper: s.last}[f.Medium]
+	if d.last = len(d.stages) - 1; f.Medium == Slide {
+		d.first, d.last = d.stageOf(s.first), d.stageOf(s.last)
+	}
 	// The bound is that of the longest stepper, so that removing the hidden layer makes no stage invalid.
 	d.now = min(len(d.stages), f.Form.Int(param.Spec{Key: stageKey, Label: "Moment du schéma", Local: true}, 1, 12, d.stageOf(opening)+1)) - 1
 
@@ -98,11 +114,11 @@ func (d diagram) columns() [][]*quantity.Table {
 
 func (d diagram) network() sheet.Network {
 	move := func(label string, to int) sheet.Button {
-		return sheet.Button{Label: label, Action: fmt.Sprintf("%s=%d,%s=", stageKey, to+1, pickKey), Disabled: to < 0 || to >= len(d.stages) || to == d.now}
+		return sheet.Button{Label: label, Action: fmt.Sprintf("%s=%d,%s=", stageKey, to+1, pickKey), Disabled: to < min(d.first, d.now) || to > max(d.last, d.now) || to == d.now}
 	}
 	network := sheet.Network{
 		Stage: d.now + 1, Stages: len(d.stages), Backward: d.now > d.stageOf(d.t.Losses), Caption: sheet.Say(d.stages[d.now].caption),
-		First: move("Début", 0), Previous: move("Précédent", d.now-1), Next: move("Suivant", d.now+1),
+		First: move("Début", d.first), Previous: move("Précédent", d.now-1), Next: move("Suivant", d.now+1),
 	}
 	for _, tables := range d.columns() {
 		network.Columns = append(network.Columns, d.column(tables))

@@ -83,7 +83,7 @@ func slopeFigure(f *figure) {
 		Series: []sheet.Series{
 			curve(sheet.Ink, sheet.Math(`\Loss`), w-reach, w+reach, loss.F),
 			tangent(sheet.Error, sheet.Say(`tangente, de pente $\partial\Loss/\partial W_{#,#} \approx #$`, j+1, k+1, f.format(slope)), w, t.Pass.Loss, slope, reach),
-			point(sheet.Accent, sheet.Words("votre poids"), w, t.Pass.Loss),
+			point(sheet.Accent, sheet.Words("valeur actuelle"), w, t.Pass.Loss),
 		},
 	})
 	switch {

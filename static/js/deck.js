@@ -6,6 +6,9 @@ const root = document.documentElement;
 const RESULTS = ".value:not(:empty), .result td button, .formula, .plot, .diagram";
 const GUESSING = "masque";
 
+/** @type {string | undefined} The slide of a chapter that an exercise, or the lab, leads back to. */
+let course;
+
 /**
  * Shows one slide at a time. The fragment is « #slide.step », counted from 1.
  * @param {HTMLFormElement} form
@@ -61,14 +64,28 @@ export function enableDeck(form, open) {
 
   /** @param {Element | null} link @param {string} fragment */
   function leave(link, fragment) {
+    if (form.querySelector(".opening")) course = location.href;
     if (link instanceof HTMLAnchorElement) open(link.href + fragment + (is("guessing") ? `-${GUESSING}` : ""));
+    else if (course && course !== location.href) open(course);
+  }
+  /** Presses a button that plays the slide, as long as it can go on. @param {string} selector */
+  function played(selector) {
+    const button = is("overview") ? null : slides()[at].querySelector(`${selector}:not([aria-disabled])`);
+    if (button instanceof HTMLElement) button.click();
+    return button !== null;
   }
   function forward() {
+    if (
+      played(".stepper button:nth-child(3)") ||
+      played('.player:has(> progress[value="0"]):has(> #tick[value=""]) button')
+    )
+      return;
     if (step < lastStep(slides()[at]) && !is("overview")) show(at, step + 1);
     else if (at + 1 < slides().length) show(at + 1, 0);
     else leave(form.querySelector("[rel=next]"), "#1");
   }
   function back() {
+    if (played(".stepper button:nth-child(2)")) return;
     if (step > 0 && !is("overview")) show(at, step - 1);
     else if (at > 0) show(at - 1, Number.POSITIVE_INFINITY);
     else leave(form.querySelector("[rel=prev]"), "#999.99");
@@ -96,6 +113,7 @@ export function enableDeck(form, open) {
     },
     c() {
       if (form.querySelector('[data-key="c"]')) toggle("with-drawer")();
+      form.querySelector("aside")?.focus();
     },
     r() {
       root.classList.toggle("guessing");
@@ -124,12 +142,13 @@ export function enableDeck(form, open) {
   });
 
   form.addEventListener("click", (event) => {
+    if (!event.isTrusted) return; // the clock of the lab, or a key
     const control = around(event, "button, a");
     // After a click, the clicker must move the slides and not the cell or the button.
     if (event.detail > 0) control?.blur();
     if (is("blank")) return root.classList.remove("blank");
     if (control?.dataset.key) keys[control.dataset.key]();
-    if (control?.closest(".deck-links")) {
+    if (control?.closest("[data-decks]")) {
       event.preventDefault();
       root.classList.remove("overview");
       leave(control, "#1");
