@@ -84,8 +84,9 @@ func BenchmarkHall(b *testing.B) {
 // inputToPaint moves a slider 100 times, and times each move until the frame that shows its result is drawn.
 const inputToPaint = `(async () => {
 	const slider = $("#field-s-1-slider"), delays = [];
+	$("#figure-jacobienne").scrollIntoView();
 	for (let n = 0; n < 100; n++) {
-		await new Promise((later) => setTimeout(later, 37));
+		await new Promise((later) => setTimeout(later, 200 + n % 17));
 		const began = performance.now(), updated = new Promise((done) => $("#numbers").addEventListener("retroprop:updated", done, {once: true}));
 		slider.value = n / 10 - 5;
 		slider.dispatchEvent(new Event("input", {bubbles: true}));

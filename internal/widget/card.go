@@ -7,7 +7,6 @@ import (
 
 	"retroprop/internal/example"
 	"retroprop/internal/french"
-	"retroprop/internal/nn"
 	"retroprop/internal/param"
 	"retroprop/internal/quantity"
 	"retroprop/internal/sheet"
@@ -151,7 +150,7 @@ func (e *Example) Result(spec CardSpec) string {
 	}
 	result := "Coût moyen\u00a0: " + e.format(e.cardBatch(spec).Pass.Loss) + "."
 	if slices.Contains(spec.Settings, "steps") {
-		result += " En " + french.Count(e.Steps, "itération") + ", il " + e.outcome(e.descentOf(spec)) + "."
+		result += " En " + french.Count(e.Steps, "itération") + ", il " + e.outcome(e.trained(spec.Deep || e.WithHidden)) + "."
 	}
 	return result
 }
@@ -161,11 +160,4 @@ func (e *Example) cardBatch(spec CardSpec) *quantity.Network {
 		return e.deepBatch()
 	}
 	return e.batch()
-}
-
-func (e *Example) descentOf(spec CardSpec) nn.Descent {
-	if spec.Deep && !e.WithHidden {
-		return e.descend(e.Deep, e.Rate)
-	}
-	return e.trained()
 }

@@ -56,7 +56,7 @@ func (c contrast) spoil(table *quantity.Table, explain func(row, col int) quanti
 }
 
 func (c contrast) descents() (right, wrong nn.Descent) {
-	return c.descend(c.Deep, c.Rate), nn.Descend(c.mistake.Start(c.Deep), c.Batch, c.Rate, c.Steps, c.mistake.Backward(c.Rate))
+	return c.trained(true), nn.Descend(c.mistake.Start(c.Deep), c.Batch, c.Rate, c.Steps, c.mistake.Backward(c.Rate))
 }
 
 func (p pitfall) derivation(e *Example) derivation {

@@ -15,16 +15,16 @@ type Example struct {
 	*example.Numbers
 	Medium Medium
 
-	output  *quantity.Output
-	passes  map[passKey]*quantity.Network
-	descent *nn.Descent
+	output   *quantity.Output
+	passes   map[passKey]*quantity.Network
+	descents map[bool]nn.Descent
 }
 
 type passKey struct{ hidden, batch bool }
 
 // New starts a page on the reader's numbers.
 func New(numbers *example.Numbers, medium Medium) *Example {
-	return &Example{Numbers: numbers, Medium: medium, passes: map[passKey]*quantity.Network{}}
+	return &Example{Numbers: numbers, Medium: medium, passes: map[passKey]*quantity.Network{}, descents: map[bool]nn.Descent{}}
 }
 
 // logitsOutput computes the logits example.
@@ -49,10 +49,7 @@ func (e *Example) deepOne() *quantity.Network   { return e.pass(passKey{true, fa
 
 func (e *Example) pass(key passKey) *quantity.Network {
 	if e.passes[key] == nil {
-		net := e.Logistic
-		if key.hidden {
-			net = e.Deep
-		}
+		net := e.network(key.hidden)
 		if key.batch {
 			e.passes[key] = quantity.ForBatch(net, e.Batch, nn.Backprop(net, e.Batch))
 		} else {
@@ -62,13 +59,19 @@ func (e *Example) pass(key passKey) *quantity.Network {
 	return e.passes[key]
 }
 
-// trained is the descent with the reader's step and number of iterations.
-func (e *Example) trained() nn.Descent {
-	if e.descent == nil {
-		descent := e.descend(e.Network(), e.Rate)
-		e.descent = &descent
+// trained is the descent with the reader's step and number of iterations, with or without the hidden layer.
+func (e *Example) trained(hidden bool) nn.Descent {
+	if _, done := e.descents[hidden]; !done {
+		e.descents[hidden] = e.descend(e.network(hidden), e.Rate)
 	}
-	return *e.descent
+	return e.descents[hidden]
+}
+
+func (e *Example) network(hidden bool) nn.Network {
+	if hidden {
+		return e.Deep
+	}
+	return e.Logistic
 }
 
 func (e *Example) descend(start nn.Network, rate float64) nn.Descent {

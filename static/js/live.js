@@ -1,9 +1,11 @@
 // Sends the form as it changes, one request at a time. Each request reads the form when it leaves,
 // not when it was asked for, so the last value always arrives and each action builds on the one before.
 import { around, fetchFragment, plainNumber, queryOf, UPDATED } from "./dom.js";
-import { applyUpdate, editKey, holdingInPlace } from "./morph.js";
+import { applyUpdate, catchUp, editKey, holdingInPlace, isBehind } from "./morph.js";
 
 const RETRY_MS = 2000;
+// Longer than the gap between two moves of a slider.
+const CATCH_UP_MS = 120;
 
 /**
  * @param {HTMLFormElement} form
@@ -21,8 +23,12 @@ export function enableLiveUpdates(form, address) {
   let running = false;
   let acting = false;
 
+  /** @type {number | undefined} */
+  let catchingUp;
+
   async function run() {
     if (running) return;
+    clearTimeout(catchingUp);
     running = true;
     while ((stale || pressed.length > 0) && form.isConnected) {
       const answered = await exchange();
@@ -31,7 +37,12 @@ export function enableLiveUpdates(form, address) {
       if (!answered) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
     running = false;
-    form.removeAttribute("data-busy");
+    if (!isBehind()) return form.removeAttribute("data-busy");
+    catchingUp = setTimeout(() => {
+      catchUp();
+      form.dispatchEvent(new CustomEvent(UPDATED, { detail: {} }));
+      form.removeAttribute("data-busy");
+    }, CATCH_UP_MS);
   }
 
   /** @returns {Promise<boolean>} whether the server answered */
@@ -60,7 +71,7 @@ export function enableLiveUpdates(form, address) {
       return false;
     }
     if (trigger?.hasAttribute("data-replaces")) address.checkpoint();
-    holdingInPlace(trigger, () => applyUpdate(html, edited, acted));
+    holdingInPlace(trigger, () => applyUpdate(html, edited, acted, !action && !full));
     if (stale) address.anticipate();
     else address.settle();
     form.dispatchEvent(new CustomEvent(UPDATED, { detail: { action, leadsTo } }));
@@ -82,8 +93,8 @@ export function enableLiveUpdates(form, address) {
     // A choice may change the editor and the names, and only the server can read a fraction or a logarithm.
     if (Number.isNaN(typed)) needsFull = true;
     else field.dataset.number = String(typed);
-    address.anticipate();
     if (!form.hasAttribute("data-manual")) request(null);
+    address.anticipate();
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();

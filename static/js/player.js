@@ -16,7 +16,7 @@ export function enablePlayer(form) {
     timer = setTimeout(
       () => {
         lastTick = performance.now();
-        if (!form.hasAttribute("data-busy")) tick.click();
+        if (!form.hasAttribute("data-busy")) tick.click(); // or else the update under way schedules it again
       },
       Math.max(delay, 20),
     );
