@@ -92,7 +92,10 @@ const labPath = "/labo"
 
 func sections() []sheet.Heading {
 	return []sheet.Heading{
-		{Address: "/cours", Title: "Cours"}, {Address: "/exercices", Title: "Exercices"}, {Address: labPath, Title: "Labo"},
-		{Address: diagnosticPath, Title: "Diagnostic"}, {Address: "/guide", Title: "Enseigner"},
+		{Address: "/cours", Title: "Cours"},
+		{Address: "/exercices", Title: "Exercices", Summary: "Des nombres à calculer sur papier, et une correction qui nomme la faute."},
+		{Address: labPath, Title: "Labo", Summary: "Entraînez le réseau du cours sur MNIST, ou sur votre propre fichier."},
+		{Address: diagnosticPath, Title: "Diagnostic", Summary: "Votre programme n’apprend pas\u00a0? Collez ce qu’il affiche."},
+		{Address: "/guide", Title: "Enseigner", Summary: "Projeter, imprimer, ouvrir le cours à une classe, modifier les leçons."},
 	}
 }

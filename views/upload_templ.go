@@ -78,7 +78,7 @@ func (v view) upload(upload sheet.Upload) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if upload.ID == "" {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<div class=\"prose\"><p>Envoyez un tableau au format CSV&nbsp;: une ligne par exemple, des colonnes de nombres, et une colonne pour la classe. Inutile de le nettoyer, vous verrez d’abord ce qui en a été compris.</p></div>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<div class=\"prose\"><p>Envoyez un tableau au format CSV&nbsp;: une ligne par exemple, des colonnes de nombres, et une colonne pour la classe. Inutile de le nettoyer&nbsp;: vous verrez d’abord ce qui en a été compris.</p></div>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -62,7 +62,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		}
 	}
 	if o.check {
-		fmt.Fprintf(stdout, "Aucune faute dans l’accueil et %s.\n", french.Count(len(course.Chapters), "chapitre"))
+		fmt.Fprintf(stdout, "Aucune faute : l’accueil et %s ont été vérifiés.\n", french.Count(len(course.Chapters), "chapitre"))
 		return nil
 	}
 

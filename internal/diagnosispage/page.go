@@ -35,8 +35,8 @@ var notebook string
 // and it keeps the known mistakes apart. The address of the API goes into the code for notebooks.
 func Page(fields url.Values, apiAddress string) sheet.Diagnostic {
 	form, numbers := param.NewForm(fields), example.Read(nil)
-	models := append([]sheet.Option{{Value: logistic, Label: "pas de couche cachée"}}, example.ActivationSpec().Options...)
-	model := form.Word(param.Spec{Key: "modele", Label: "Votre réseau", Style: sheet.Segments, Options: models}, nn.Sigmoid.Name)
+	models := append([]sheet.Option{{Value: logistic, Label: "aucune"}}, example.ActivationSpec().Options...)
+	model := form.Word(param.Spec{Key: "modele", Label: "Votre couche cachée", Style: sheet.Segments, Options: models}, nn.Sigmoid.Name)
 	var subjects []sheet.Option
 	for _, s := range diagnosis.Subjects(true) {
 		subjects = append(subjects, sheet.Option{Value: s.Key, Label: s.Key + "\u00a0: " + s.Name})

@@ -39,7 +39,7 @@ func All() []Exercise {
 		{"gradient-lot", "Étape 4", "Les gradients d'un lot", "Les poids, puis les biais.", askBatchGradients},
 		{"pente", "Étape 5", "La pente de la sigmoïde", "Ce que l'erreur devra traverser.", askSlope},
 		{"erreur-cachee", "Étape 5", "L'erreur cachée", "Remonter par les poids, puis par l'activation.", askHiddenError},
-		{"gradient-cache", "Étape 5", "Le gradient des poids cachés", "Le dernier maillon de la chaîne.", askHiddenGradient},
+		{"gradient-cache", "Étape 5", "Le gradient des poids cachés", "La fin de la passe arrière.", askHiddenGradient},
 		{"descente", "Apprendre", "Une itération de descente", "Corriger les poids, dans le bon sens.", askDescent},
 		{"ligne-fausse", "Douter", "Trouvez la ligne fausse", "Une démonstration, une seule faute.", askFlaw},
 		{"passe-arriere", "Tout le calcul", "Toute la passe arrière", "Cinq questions qui s'enchaînent. Une faute ne compte qu'une fois.", askBackwardPass},

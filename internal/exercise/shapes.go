@@ -33,7 +33,7 @@ func askShapes(d *dice) *Question {
 	ask(t.GradW, mistake.GradW, "gradient-poids#tout-le-tableau", "transposed x-for-h",
 		`Le gradient des poids de sortie.`, `La forme de $W$, qui va des unités aux classes : $L \times K$.`)
 	ask(t.GradB, mistake.GradB, "gradient-poids#ligne-biais-lot-moyenne", "wrong-axis bias-per-example bias-as-column",
-		`Le gradient des biais de sortie.`, `La forme de $\vb$, une ligne d'un biais par classe : $1 \times K$.`)
+		`Le gradient des biais de sortie.`, `La forme de $\vb$, une seule ligne, avec un biais par classe : $1 \times K$.`)
 	ask(t.DeltaH, mistake.DeltaH, "couche-cachee#sur-tout-le-lot", "transposed dot-product",
 		`Les erreurs cachées.`, `Une ligne par exemple, une colonne par unité : $N \times L$.`)
 	ask(t.GradWh, mistake.GradWh, "couche-cachee#ligne-cachee-poids-resultat", "transposed h-for-x output-error-for-hidden",

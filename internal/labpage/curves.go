@@ -60,8 +60,8 @@ func (v viewing) warnings() []sheet.Panel {
 		notes = append(notes, sheet.Note{Kind: sheet.Remark, Text: sheet.Say("Cette faute ne gêne que la couche cachée, et ce réseau n’en a pas.")})
 	}
 	if v.main.Init == lab.Zeros && v.main.Hidden > 1 {
-		notes = append(notes, sheet.Note{Kind: sheet.Warning, Text: sheet.Say("Parties de zéro, les unités cachées restent jumelles, et le réseau n’apprend presque rien. Il leur faut des poids de départ variés."),
-			Buttons: []sheet.Button{{Label: "Partir de Xavier", Action: "init=" + lab.Xavier}}})
+		notes = append(notes, sheet.Note{Kind: sheet.Warning, Text: sheet.Say("Parties de zéro, les unités cachées restent jumelles, et le réseau apprend au mieux comme s’il n’en avait qu’une. Il leur faut des poids de départ variés."),
+			Buttons: []sheet.Button{{Label: "Tirer les poids au hasard", Action: "init=" + lab.Xavier}}})
 	}
 	return notes
 }

@@ -73,7 +73,7 @@ func Page(ctx context.Context, l *lab.Lab, query url.Values, update bool) (sheet
 
 	p.form.Complete(&page)
 	if p.refused > 0 {
-		page.Notices = append(page.Notices, sheet.Note{Kind: sheet.Warning, Text: sheet.Say("Ce lien demande une comparaison illisible, ou plus de trois : elle est ignorée.")})
+		page.Notices = append(page.Notices, sheet.Note{Kind: sheet.Warning, Text: sheet.Say("Ce lien contient une comparaison illisible, ou plus de trois comparaisons : celles qui ne conviennent pas sont ignorées.")})
 	}
 	page.Carried = slices.Concat(page.Carried, p.pinValues(), carried)
 	page.Query, page.CarryQuery = p.query(position...), ""

@@ -129,7 +129,7 @@ func inTarget() []Mistake {
 		rules: number(1),
 	}, {
 		ID: "label-as-target", Name: "L’étiquette au lieu de la cible", Line: targetLine,
-		Why:    `Vous avez pris l'étiquette de chaque exemple pour cible. La cible $\vt$ est une ligne one-hot.`,
+		Why:    `Vous avez pris pour cible l'étiquette de chaque exemple, c'est-à-dire son numéro de classe compté à partir de 0. La cible $\vt$ est une ligne one-hot.`,
 		InCode: `Construisez-la avec np.eye(K)[y].`,
 		rules:  number(0),
 	}, {

@@ -98,7 +98,7 @@ func inGradients() []Mistake {
 		rules: rules{GradB: func(w *Work) *mat.Dense { return ones(w.unspoiled(GradB)) }},
 	}, {
 		ID: "times-bias", Name: "Le biais pris pour une entrée", Line: "/cours/couche-lineaire#ligne-logit-biais-meme-classe",
-		Why:   `Vous avez multiplié l'erreur par le biais. Un biais s'ajoute tel quel au logit : sa dérivée vaut 1.`,
+		Why:   `Vous avez multiplié l'erreur par le biais. Un biais s'ajoute tel quel au logit : la dérivée du logit par rapport à ce biais vaut 1.`,
 		rules: rules{GradB: func(w *Work) *mat.Dense { return times(w.unspoiled(GradB), w.get(B)) }},
 	}, {
 		ID: "h-for-x", Name: "La sortie de la couche au lieu de son entrée", Line: hiddenWeightLine,

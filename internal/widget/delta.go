@@ -140,7 +140,7 @@ func softTargetFigure(f *figure) {
 	f.add(control)
 	if !valid {
 		f.show(of(f.logits().YHat))
-		f.say(sheet.Warning, `Avec une telle cible, $\vd = \vy - \vt$ serait faux : la figure ne la prend pas en compte. Corrigez-la, ou normalisez-la.`)
+		f.say(sheet.Warning, `Cette cible n’est pas une loi de probabilité : la figure ne la prend pas en compte. Corrigez-la, ou normalisez-la.`)
 		return
 	}
 

@@ -37,7 +37,7 @@ func lossTwoCases(e *Example) derivation {
 // lossGradientVector shows the component of the true class, the only one that is not 0.
 func lossGradientVector(e *Example) derivation {
 	v := e.softmaxTerms()
-	return derive(at("k", v.c), derivative(nn.LossGradient(v.y, v.t)[v.c], check.Probability(v.out, v.c),
+	return derive(at("c", v.c), derivative(nn.LossGradient(v.y, v.t)[v.c], check.Probability(v.out, v.c),
 		is("composantes", func() float64 { return -1 / v.y[v.c] }),
 		is("facteur", func() float64 { return -1 / v.y[v.c] * v.t[v.c] }),
 		is("terme-a-terme", func() float64 { return -v.t[v.c] * (1 / v.y[v.c]) }),
@@ -53,7 +53,7 @@ func lossGradientFigure(f *figure) {
 
 func (f *figure) warnOfHugeLossGradient() {
 	if math.IsInf(f.logits().LossGradient.Values.At(0, f.Class), 0) {
-		f.say(sheet.Warning, `La vraie classe reçoit une probabilité si faible que $-1/\yh{\cs}$ est trop grand pour un float64. C’est pourquoi les programmes ne forment jamais ce vecteur : ils calculent directement $\vd = \vy - \vt$.`)
+		f.say(sheet.Warning, `La vraie classe reçoit une probabilité si faible que $-1/\yh{\cs}$ est trop grand pour un float64. C’est pourquoi les bons programmes évitent de former ce vecteur : ils calculent directement $\vd = \vy - \vt$.`)
 	}
 }
 
