@@ -127,7 +127,7 @@ func (v view) block(block sheet.Block) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "a", v.wholeLink("/export/"+v.page.Slug+"/"+name))
+					templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "a", v.wholeLink(sheet.ExportPath+"/"+v.page.Slug+"/"+name))
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

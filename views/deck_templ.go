@@ -107,7 +107,7 @@ func (v view) deck() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = v.form(templ.Attributes{"class": "deck", "data-local": v.page.Address == labPath, "data-manual": v.page.Card == nil}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = v.form(templ.Attributes{"class": "deck", "data-local": v.page.Address == sheet.LabPath, "data-manual": v.page.Card == nil}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -430,7 +430,7 @@ func (v view) sideDecks() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = v.link(sheet.Heading{Address: labPath}.Projection(), templ.Attributes{"class": "button"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = v.link(sheet.Heading{Address: sheet.LabPath}.Projection(), templ.Attributes{"class": "button"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -70,8 +70,8 @@ func (v view) exercises() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = v.cards([]sheet.Heading{
-				{Address: "/diagnostic", Step: "En travaux pratiques", Title: "Diagnostic", Summary: "Votre programme n’apprend pas\u00a0? Collez ce qu’il affiche."},
-				{Address: "/feuilles", Step: "Pour enseigner", Title: "Feuilles à imprimer", Summary: "Jusqu’à 40 variantes d’une même feuille, et leur corrigé."},
+				{Address: sheet.DiagnosticPath, Step: "En travaux pratiques", Title: "Diagnostic", Summary: "Votre programme n’apprend pas\u00a0? Collez ce qu’il affiche."},
+				{Address: sheet.WorksheetsPath, Step: "Pour enseigner", Title: "Feuilles à imprimer", Summary: "Jusqu’à 40 variantes d’une même feuille, et leur corrigé."},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -137,7 +137,7 @@ func (v view) exercise() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = v.link("/exercices", nil).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = v.link(sheet.ExercisesPath, nil).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -301,7 +301,7 @@ func (v view) practice() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = v.link("/exercices", nil).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = v.link(sheet.ExercisesPath, nil).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

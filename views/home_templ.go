@@ -107,7 +107,7 @@ func (v view) home() templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = v.link("/cours", templ.Attributes{"class": "button primary"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = v.link(sheet.CoursePath, templ.Attributes{"class": "button primary"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -116,9 +116,9 @@ func (v view) home() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var6 string
-				templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.Address(labPath, "")).ResolveURL(ctx)
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.Address(sheet.LabPath, "")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 24, Col: 52}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 24, Col: 58}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 				if templ_7745c5c3_Err != nil {
@@ -206,7 +206,7 @@ func (v view) cards(headings []sheet.Heading) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, heading := range headings {
-			slug, isExercise := strings.CutPrefix(heading.Address, "/exercices/")
+			slug, isExercise := strings.CutPrefix(heading.Address, sheet.ExercisesPath+"/")
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<li>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -61,10 +61,11 @@ func (v view) neighbour(distance int) (sheet.Heading, bool) {
 func (v view) linkTo(address string) templ.OrderedAttributes {
 	path := sheet.PathOf(address)
 	section, _, _ := strings.Cut(path[1:], "/")
+	carrying := []string{"/", sheet.CoursePath, sheet.ExercisesPath, sheet.ProjectionPath, sheet.HandoutPath, sheet.ExportPath}
 	switch {
 	case !v.exists(address):
 		return nil
-	case slices.Contains([]string{"", "cours", "exercices", "projection", "polycopie", "export"}, section) && !strings.HasSuffix(path, labPath):
+	case slices.Contains(carrying, "/"+section) && !strings.HasSuffix(path, sheet.LabPath):
 		return templ.OrderedAttributes{attribute("href", v.Address(address, v.page.CarryQuery)), attribute("data-carry", v.Address(address, ""))}
 	}
 	return templ.OrderedAttributes{attribute("href", v.Address(address, ""))}
@@ -80,22 +81,20 @@ func (v view) shareAddress() string {
 	if v.page.Query != "" {
 		link += "?" + v.page.Query
 	}
-	return v.Address("/partager", "lien="+url.QueryEscape(link))
+	return v.Address(sheet.SharePath, "lien="+url.QueryEscape(link))
 }
 
 func (v view) exists(address string) bool {
-	slug, isChapter := strings.CutPrefix(sheet.PathOf(address), "/cours/")
+	slug, isChapter := strings.CutPrefix(sheet.PathOf(address), sheet.CoursePath+"/")
 	return !isChapter || slices.ContainsFunc(v.Contents, func(h sheet.Heading) bool { return h.Slug == slug })
 }
 
-const labPath = "/labo"
-
 func sections() []sheet.Heading {
 	return []sheet.Heading{
-		{Address: "/cours", Title: "Cours"},
-		{Address: "/exercices", Title: "Exercices", Summary: "Des nombres à calculer sur papier, et une correction qui nomme la faute."},
-		{Address: labPath, Title: "Labo", Summary: "Entraînez le réseau du cours sur MNIST, ou sur votre propre fichier."},
-		{Address: diagnosticPath, Title: "Diagnostic", Summary: "Votre programme n’apprend pas\u00a0? Collez ce qu’il affiche."},
-		{Address: "/guide", Title: "Enseigner", Summary: "Projeter, imprimer, ouvrir le cours à une classe, modifier les leçons."},
+		{Address: sheet.CoursePath, Title: "Cours"},
+		{Address: sheet.ExercisesPath, Title: "Exercices", Summary: "Des nombres à calculer sur papier, et une correction qui nomme la faute."},
+		{Address: sheet.LabPath, Title: "Labo", Summary: "Entraînez le réseau du cours sur MNIST, ou sur votre propre fichier."},
+		{Address: sheet.DiagnosticPath, Title: "Diagnostic", Summary: "Votre programme n’apprend pas\u00a0? Collez ce qu’il affiche."},
+		{Address: sheet.GuidePath, Title: "Enseigner", Summary: "Projeter, imprimer, ouvrir le cours à une classe, modifier les leçons."},
 	}
 }

@@ -19,7 +19,11 @@ func serving(t *testing.T, limits timeLimits, handler http.HandlerFunc) (dial fu
 	}
 	done := make(chan error)
 	go func() { done <- serve(t.Context(), listener, handler, limits, slog.New(slog.DiscardHandler)) }()
-	t.Cleanup(func() { <-done })
+	t.Cleanup(func() {
+		if err := <-done; err != nil {
+			t.Error(err)
+		}
+	})
 	return func(request string) net.Conn {
 		conn, err := net.Dial("tcp", listener.Addr().String())
 		if err != nil {

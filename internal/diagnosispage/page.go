@@ -20,9 +20,6 @@ import (
 )
 
 const (
-	// Path is the address of the page.
-	Path = "/diagnostic"
-
 	logistic = "logistique"
 	// mostShown is the number of cells up to which a pasted table is shown back.
 	mostShown = 60

@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// Path is the address of the list of exercises.
-	Path = "/exercices"
 	// LargestSeed bounds seeds, which start at 0.
 	LargestSeed = 999_999_999
 	// Decimals is how many decimals an answer, and any intermediate result, should keep.
@@ -67,7 +65,7 @@ func Slugs() []string {
 
 // Heading introduces the exercise, as a page of its own.
 func (e Exercise) Heading() sheet.Heading {
-	return sheet.Heading{Address: Path + "/" + e.Slug, Step: e.Step, Title: french.Typeset(e.Title), Summary: french.Typeset(e.Summary)}
+	return sheet.Heading{Address: sheet.ExercisesPath + "/" + e.Slug, Step: e.Step, Title: french.Typeset(e.Title), Summary: french.Typeset(e.Summary)}
 }
 
 // Draw returns the question of a seed.

@@ -34,7 +34,7 @@ func Apply(query url.Values, action string) url.Values {
 // List is the page that lists the exercises. It only passes on the reader's numbers.
 func List(query url.Values) sheet.Page {
 	page := sheet.Page{Heading: sheet.Heading{
-		Address: exercise.Path, Title: "Exercices",
+		Address: sheet.ExercisesPath, Title: "Exercices",
 		Summary: "Des nombres à calculer sur papier. Quand votre réponse est fausse, la correction cherche quelle faute l’explique.",
 	}}
 	for _, e := range exercise.All() {

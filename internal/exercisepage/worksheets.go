@@ -22,7 +22,7 @@ func Worksheets(query url.Values, isKey bool) sheet.Worksheets {
 	count := form.Int(param.Spec{Key: variantsKey, Label: "Variantes, 40 au plus", Name: "Variantes", Style: sheet.Grid}, 1, mostVariants, 1)
 	first := readSeed(form, "Premier tirage")
 	w := sheet.Worksheets{IsKey: isKey, Chosen: query[choiceKey], Settings: []sheet.Control{form.Entry(variantsKey).Control, form.Entry(seedKey).Control}}
-	if len(query) == 0 {
+	if !query.Has(choiceKey) { // the form always sends the key, empty if nothing is ticked
 		w.Chosen = []string{"softmax", "jacobienne", "delta", "gradient-exemple"}
 	}
 

@@ -26,6 +26,9 @@ func Script(page sheet.Page, numbers *example.Numbers, kind example.Kind) string
 		shown = append(shown, m.Name)
 	}
 	parts := []string{"# " + strings.Join(strings.Fields(page.Title), " ") + " : un exemple de Rétroprop, recalculé avec NumPy.\nimport numpy as np"}
+	for _, notice := range page.Notices {
+		parts = append(parts, "# Attention : "+strings.Join(strings.Fields(notice.Text.Plain()), " "))
+	}
 	if kind == example.LogitsExample {
 		code, results := through(logitStages, shown)
 		parts = append(parts, logitInputs(numbers), code, printing(results))

@@ -13,9 +13,6 @@ import (
 	"retroprop/internal/widget"
 )
 
-// Path is the address of the guide.
-const Path = "/guide"
-
 //go:embed guide.md
 var source string
 
@@ -40,7 +37,7 @@ func Page() (sheet.Page, error) {
 		return sheet.Page{}, err
 	}
 	page := guide.Page(nil)
-	page.Address = Path
+	page.Address = sheet.GuidePath
 	return page, nil
 }
 

@@ -29,7 +29,7 @@ func (v viewing) followUp() []sheet.Panel {
 	query := "?" + v.query(sheet.Value{Key: atKey, Text: strconv.Itoa(v.at)})
 	downloads := sheet.Buttons{Label: "Télécharger"}
 	for _, file := range [][2]string{{"Le coût (SVG)", "cout.svg"}, {"La réussite (SVG)", "reussite.svg"}, {"Les courbes (CSV)", "courbes.csv"}, {"Les poids (JSON)", "poids.json"}} {
-		downloads.Buttons = append(downloads.Buttons, sheet.Button{Label: file[0], Href: Path + "/" + file[1] + query})
+		downloads.Buttons = append(downloads.Buttons, sheet.Button{Label: file[0], Href: sheet.LabPath + "/" + file[1] + query})
 	}
 
 	back := sheet.Note{Kind: sheet.Remark, Text: sheet.Say("Ce réseau est trop grand pour les pages du cours, qui montrent au plus # entrées, # unités cachées et # classes.", example.MaxD, example.MaxL, example.MaxK)}

@@ -16,12 +16,6 @@ import (
 	"retroprop/internal/sheet"
 )
 
-// The addresses of the lab.
-const (
-	Path       = "/labo"
-	UploadPath = Path + "/fichier"
-)
-
 const (
 	retryDelay   = 3 * time.Second
 	figurePrefix = "labo-"
@@ -31,7 +25,7 @@ const (
 func Page(ctx context.Context, l *lab.Lab, query url.Values, update bool) (sheet.Page, error) {
 	p := readPlan(query)
 	page := sheet.Page{
-		Heading: sheet.Heading{Address: Path, Title: "Le labo", Summary: "Les formules du cours apprennent pour de bon, sur des points, des fleurs, des chiffres manuscrits ou votre propre fichier."},
+		Heading: sheet.Heading{Address: sheet.LabPath, Title: "Le labo", Summary: "Les formules du cours apprennent pour de bon, sur des points, des fleurs, des chiffres manuscrits ou votre propre fichier."},
 		Card:    p.card(),
 	}
 
@@ -107,7 +101,7 @@ func refusedPlayer(refusal french.Refusal) []sheet.Panel {
 	case lab.ErrFull:
 		return []sheet.Panel{sheet.Player{Status: "en attente d’une place", Tick: "retry", Delay: retryDelay}, note}
 	case dataset.ErrExpired:
-		note.Buttons = []sheet.Button{{Label: "Envoyer un fichier", Href: UploadPath}}
+		note.Buttons = []sheet.Button{{Label: "Envoyer un fichier", Href: sheet.UploadPath}}
 	}
 	return []sheet.Panel{note}
 }
@@ -144,11 +138,11 @@ func (p plan) data(library *dataset.Library, progress []lab.Progress) []sheet.Pa
 		button.Current = b.Name == p.main.Dataset
 		choices.Buttons = append(choices.Buttons, button)
 	}
-	own := sheet.Button{Label: "Votre fichier…", Href: UploadPath}
+	own := sheet.Button{Label: "Votre fichier…", Href: sheet.UploadPath}
 	builtin, isBuiltin := library.Builtin(p.main.Dataset)
 	about := french.Typeset(builtin.About)
 	if !isBuiltin && len(progress) > 0 {
-		own.Href, own.Current = UploadPath+"?"+param.Encode([]sheet.Value{{Key: "id", Text: p.main.Dataset}}), true
+		own.Href, own.Current = sheet.UploadPath+"?"+param.Encode([]sheet.Value{{Key: "id", Text: p.main.Dataset}}), true
 		about = "Votre fichier, gardé en mémoire deux heures au plus après son dernier usage."
 	}
 	choices.Buttons = append(choices.Buttons, own)

@@ -53,7 +53,7 @@ func Preview(library *dataset.Library, query url.Values) sheet.Upload {
 	if err != nil {
 		preview.Obstacle = err.Error()
 	} else {
-		preview.TrainHref = Path + "?" + datasetKey + "=" + preview.ID
+		preview.TrainHref = sheet.LabPath + "?" + datasetKey + "=" + preview.ID
 	}
 	return preview
 }

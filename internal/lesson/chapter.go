@@ -54,12 +54,12 @@ func (c *Chapter) frame(numbers *widget.Example) sheet.Page {
 }
 
 // Projection computes the chapter as slides.
-func (c *Chapter) Projection(query url.Values) sheet.Page { return c.outline(query, widget.Slide) }
+func (c *Chapter) Projection(query url.Values) sheet.Page { return c.asSlides(query, widget.Slide) }
 
 // WorkedExample is the content of the slides, with whole tables and no controls.
 // The reader's inputs come second, and a chapter that computes nothing ends with all her results.
 func (c *Chapter) WorkedExample(query url.Values) sheet.Page {
-	page := c.outline(query, widget.Paper)
+	page := c.asSlides(query, widget.Paper)
 	numbers, kind := c.Numbers(query)
 	tables := widget.New(numbers, widget.Paper)
 	page.Slides = slices.Insert(page.Slides, 1, sheet.Slide{Title: sheet.Words("Vos nombres"), Blocks: []sheet.Block{sheet.Figure{Panels: tables.Inputs(kind)}}})
@@ -69,7 +69,7 @@ func (c *Chapter) WorkedExample(query url.Values) sheet.Page {
 	return page
 }
 
-func (c *Chapter) outline(query url.Values, medium widget.Medium) sheet.Page {
+func (c *Chapter) asSlides(query url.Values, medium widget.Medium) sheet.Page {
 	numbers := widget.New(example.Read(query), medium)
 	page := c.frame(numbers)
 	for _, s := range c.slides {

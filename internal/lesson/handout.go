@@ -8,13 +8,10 @@ import (
 	"retroprop/internal/widget"
 )
 
-// HandoutPath is the address of the whole course, for print.
-const HandoutPath = "/polycopie"
-
 // Handout computes every chapter for paper. Its own blocks are the reader's two examples.
 func (c *Course) Handout(query url.Values) sheet.Handout {
 	numbers := widget.New(example.Read(query), widget.Paper)
-	handout := sheet.Handout{Page: sheet.Page{Heading: sheet.Heading{Address: HandoutPath, Title: c.Home.Title, Summary: c.Home.Summary}}}
+	handout := sheet.Handout{Page: sheet.Page{Heading: sheet.Heading{Address: sheet.HandoutPath, Title: c.Home.Title, Summary: c.Home.Summary}}}
 	handout.Blocks = []sheet.Block{
 		sheet.Figure{ID: "vos-logits", Caption: sheet.Words("Les logits des étapes 1 et 2"), Panels: numbers.Inputs(example.LogitsExample)},
 		sheet.Figure{ID: "votre-reseau", Caption: sheet.Words("Le lot et le réseau des autres chapitres"), Panels: numbers.Inputs(example.NetworkExample)},

@@ -18,9 +18,9 @@ func readBrackets(t *table, text string) error {
 	if strings.Count(text, "[") > strings.Count(text, "]") {
 		return errUnclosed
 	}
-	// With semicolons between the numbers, their commas are decimal.
+	// With semicolons or only spaces between the numbers, their commas are decimal.
 	separators := "[],"
-	if strings.Contains(text, ";") {
+	if strings.Contains(text, ";") || (!strings.Contains(text, ".") && !strings.Contains(text, ", ") && !strings.Contains(text, "],") && strings.ContainsAny(text, " \t")) {
 		separators = "[];"
 	}
 	var depth, numbersAt int

@@ -17,6 +17,9 @@ import (
 // MostNumbers bounds an array, as it does a reply of the API.
 const MostNumbers = 1_000_000
 
+// longestLabel is how many bytes may come before an array.
+const longestLabel = 4 << 10
+
 const (
 	errEmpty     french.Refusal = "Ce texte ne contient aucun nombre. Collez ce que votre programme a affiché."
 	errCut       french.Refusal = "Cet affichage est abrégé par des points de suspension\u00a0: il manque des nombres. Affichez le tableau entier, avec print(resultat.tolist())."
@@ -30,14 +33,15 @@ const (
 
 var (
 	// noise is what stands around the numbers: prompts, warnings, and what a tensor says of itself.
-	noise = regexp.MustCompile(`(?m)^\s*(?:Out|In) ?\[\d*\]:|^>>>.*$|^.*Warning: .*(?:\n  [a-zA-Z_].*)?$|^Parameter containing:` +
-		`|,\s*(?:grad_fn=<[^>]*>|dtype=[\w.]+|device='[^']*'|requires_grad=\w+|shape=\([^)]*\))` +
+	noise = regexp.MustCompile(`(?m)^ *(?:Out|In) ?\[\d*\]:|^>>>.*$|^.*Warning: .*(?:\n  [a-zA-Z_].*)?$|^Parameter containing:` +
+		`|,\s*(?:grad_fn=<\w*>|dtype=[\w.]+|device='[\w:]*'|requires_grad=\w+|shape=\([\d, ]*\))` +
 		`|\b(?:(?:np|numpy|torch|tf|jnp)\.)?(?:[aA]rray|[tT]ensor|matrix|float\d*)\(`)
 	// opening is the first bracket of an array, as opposed to the index in « dW[2] ».
 	opening = regexp.MustCompile(`(?:^|[^\w\])])(\[)`)
 	// labelled is a name and its sign, as print("coût :", cout) writes them.
 	labelled    = regexp.MustCompile(`[=:]`)
 	lookalikes  = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "−", "-", "\u00a0", " ", "\u202f", " ")
+	scalarTypes = strings.NewReplacer("np.float64", "          ", "np.float32", "          ")
 	parentheses = strings.NewReplacer("(", " ", ")", " ")
 	tuples      = strings.NewReplacer("(", "[", ")", "]")
 )
@@ -72,29 +76,32 @@ func Read(text string) (*mat.Dense, error) {
 	return mat.NewDense(t.rows, t.cols, t.values), nil
 }
 
-// withoutNoise skips the pattern for a bare list: it is slow, and those can be megabytes long.
+// withoutNoise only looks at the ends of a long text: the pattern is slow, and a list can be megabytes long.
 func withoutNoise(text string) string {
-	if !strings.ContainsAny(text, "(:>=") {
-		return text
+	const end = 16 << 10
+	if len(text) <= 4*end {
+		return noise.ReplaceAllString(text, " ")
 	}
-	return noise.ReplaceAllString(text, " ")
+	text = scalarTypes.Replace(text)
+	tail := len(text) - end
+	return noise.ReplaceAllString(text[:end], " ") + text[end:tail] + noise.ReplaceAllString(text[tail:], " ")
 }
 
 // withoutLabel drops what comes before the array: anything, if it has brackets, and otherwise only words.
 // A number is never dropped in silence from a line that holds the result.
 func withoutLabel(text string) string {
-	if at := opening.FindStringSubmatchIndex(text); at != nil {
+	head := text[:min(len(text), longestLabel)]
+	if at := opening.FindStringSubmatchIndex(head); at != nil {
 		if before := text[:at[2]]; strings.Count(before, "]") == strings.Count(before, "[") {
 			return text[at[2]:]
 		}
 		return text
 	}
-	if signs := labelled.FindAllStringIndex(text, 2); len(signs) == 1 {
+	if signs := labelled.FindAllStringIndex(head, 2); len(signs) == 1 {
 		return strings.TrimSpace(text[signs[0][1]:])
 	}
-	for text != "" {
-		first, _ := utf8.DecodeRuneInString(text)
-		word := text[:strings.IndexFunc(text+" ", unicode.IsSpace)]
+	for word := range strings.FieldsSeq(head) {
+		first, _ := utf8.DecodeRuneInString(word)
 		if _, err := number(strings.TrimRight(word, ",;")); err == nil || !unicode.IsLetter(first) { // nan and inf are words too
 			break
 		}

@@ -49,8 +49,10 @@ var readable = map[string]string{
 	"gradb\t0.5\t-1":                                                                                                       "1x2 [0.5 -1]",
 	"gradW 0.5 -0.25\n0.001 2":                                                                                             matrix,
 	"$ python tp.py\nCalcul en cours...\n(2, 2)\ndW[2]: [[0.5 -0.25]\n [0.001 2]]\n>>>": matrix,
-	"nan":      "1x1 [NaN]",
-	"inf -inf": "1x2 [+Inf -Inf]",
+	"[[0,5 -0,25]\n [0,001 2]]": matrix,
+	"[[1,2],\n [3,4]]":          "2x2 [1 2 3 4]",
+	"nan":                       "1x1 [NaN]",
+	"inf -inf":                  "1x2 [+Inf -Inf]",
 	"a.py:3: RuntimeWarning: overflow encountered in exp\n  e = np.exp(S)\n[[nan 0.]]": "1x2 [NaN 0]",
 }
 
@@ -111,6 +113,18 @@ np.savetxt(sys.stdout, a, delimiter=",")`
 		if got, err := paste.Read(text); err != nil || !mat.EqualApprox(got, want, 1e-7) {
 			t.Errorf("%.80q: %v", text, err)
 		}
+	}
+}
+
+// Each of these once took a time that grew as the square of its length: hours, at this size.
+func TestHostileTextsOfTheLargestSize(t *testing.T) {
+	for _, piece := range []string{"a ", ",shape=(array(", ",grad_fn=<array(", "\n", "[", "a:", "(", "Warning: "} {
+		if m, err := paste.Read(strings.Repeat(piece, 8<<20/len(piece))); err == nil {
+			t.Errorf("%q reads as %v", piece, m)
+		}
+	}
+	if m, err := paste.Read("[" + strings.Repeat("np.float32(0.5), ", 100_000) + "]"); err != nil || mat.Sum(m) != 50_000 {
+		t.Errorf("a long list of NumPy scalars: %v", err)
 	}
 }
 

@@ -28,8 +28,6 @@ const (
 	// Bodies and replies up to these sizes are not counted, so a few large ones cannot hold them up.
 	smallBody  = 64 << 10
 	smallReply = 1 << 20
-	// slowestUpload is the time given to a body once its turn has come: 20 MB at 110 KB/s.
-	slowestUpload = 3 * time.Minute
 )
 
 var errBusy = refusal(http.StatusServiceUnavailable, "Le serveur a trop de demandes en cours. Réessayez dans un instant.")
@@ -68,30 +66,6 @@ func (k *capacity) in(places *semaphore.Weighted) echo.MiddlewareFunc {
 	}
 }
 
-// withBody reads a body of at most limit bytes, and keeps it counted while a handler uses it.
-func (k *capacity) withBody(c echo.Context, limit int64, tooLarge string, use func(body []byte) error) error {
-	share := c.Request().ContentLength
-	if share > limit {
-		return refusal(http.StatusRequestEntityTooLarge, tooLarge)
-	}
-	if share < 0 {
-		share = limit
-	}
-	if share > smallBody {
-		release, err := k.take(c, k.bodies, share)
-		if err != nil {
-			return err
-		}
-		defer release()
-		allow(c, slowestUpload)
-	}
-	body, err := readBody(c, limit, tooLarge)
-	if err != nil {
-		return err
-	}
-	return use(body)
-}
-
 // send writes a reply. Waiting for room would hold the very memory that is short, so it refuses at once.
 func (k *capacity) send(c echo.Context, status int, contentType string, reply []byte) error {
 	if share := min(int64(len(reply)), replyBytes); share > smallReply {
@@ -101,11 +75,4 @@ func (k *capacity) send(c echo.Context, status int, contentType string, reply []
 		defer k.replies.Release(share)
 	}
 	return c.Blob(status, contentType, reply)
-}
-
-// allow gives a request more time than the server's usual limits, and as much again as usual for its reply.
-func allow(c echo.Context, more time.Duration) {
-	controller, deadline := http.NewResponseController(c.Response()), time.Now().Add(more)
-	// Test recorders have no deadlines.
-	_, _ = controller.SetReadDeadline(deadline), controller.SetWriteDeadline(deadline.Add(2*time.Minute))
 }

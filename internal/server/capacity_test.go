@@ -1,8 +1,10 @@
 package server
 
 import (
+	"fmt"
 	"io"
 	"log/slog"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -12,6 +14,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"retroprop/content"
+	"retroprop/internal/exercise"
 	"retroprop/internal/lesson"
 )
 
@@ -59,18 +62,21 @@ const smallRequest = `{"logits": [1, 2], "class": 1}`
 
 func TestLargeBodiesAreBoundedAndHoldUpNothingElse(t *testing.T) {
 	s, reached, goOn := ownServer(t, io.Discard), make(chan bool), make(chan bool)
-	done := make(chan bool, 8)
+	done, padded := make(chan bool, 8), smallRequest+strings.Repeat(" ", smallBody)
 	for range cap(done) { // 8 MB each
 		go func() {
-			s.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/api/v1/backprop", stalled{nil, reached, goOn}))
+			s.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/api/v1/backprop", io.MultiReader(strings.NewReader(padded), stalled{nil, reached, goOn})))
 			done <- true
 		}()
 		<-reached
 	}
 
-	padded := smallRequest + strings.Repeat(" ", smallBody)
 	if large, small := status(s, "POST", "/api/v1/softmax", padded), status(s, "POST", "/api/v1/softmax", smallRequest); large != 503 || small != 200 {
 		t.Errorf("a large request gets %d, and a small one %d", large, small)
+	}
+	chunked := httptest.NewRecorder()
+	if s.ServeHTTP(chunked, httptest.NewRequest(http.MethodPost, "/api/v1/softmax", io.MultiReader(strings.NewReader(smallRequest)))); chunked.Code != 200 {
+		t.Errorf("a small request of unknown length gets %d", chunked.Code)
 	}
 	close(goOn)
 	for range cap(done) {
@@ -120,5 +126,32 @@ func TestAPanicCostsOneRequestAndLogsNoData(t *testing.T) {
 	}
 	if text := log.String(); !strings.Contains(text, "msg=panic route=/api/panic") || strings.Contains(text, "Dupont") || strings.Contains(text, "salaire") {
 		t.Errorf("the log reads %.300s", text)
+	}
+}
+
+// The typesetter is the one cache that requests could fill. It must depend on sizes alone, which are bounded.
+func TestNumbersAndTextsMakeNoNewFormula(t *testing.T) {
+	s, rng := ownServer(t, io.Discard), rand.New(rand.NewPCG(1, 2))
+	paths := []string{"/diagnostic", "/feuilles", "/feuilles/corrige", "/labo", "/projection/delta", "/projection/exercices/cout"}
+	for _, chapter := range s.course.Chapters {
+		paths = append(paths, chapter.Path())
+	}
+	for _, slug := range exercise.Slugs() {
+		if slug != "ligne-fausse" { // whose seed picks among a fixed list
+			paths = append(paths, "/exercices/"+slug)
+		}
+	}
+	visit := func() int {
+		query := fmt.Sprintf("?aide=2&graine=%d&eta=%v&steps=%d&nudge=%v&s=%v&s=%v&s=1&b=%[5]v&b=%[6]v&b=0&resultat=%[2]v&eps=$x%[1]d$&epochs=%[3]d",
+			rng.IntN(1e6), 0.1+rng.Float64()/5, 2+rng.IntN(30), rng.Float64(), rng.Float64()+2, rng.Float64()-2)
+		for _, path := range paths {
+			if code := status(s, "GET", path+query, ""); code != 200 {
+				t.Fatalf("%s: status %d", path, code)
+			}
+		}
+		return s.site.TeX.Len()
+	}
+	if first, later := visit(), max(visit(), visit()); later != first {
+		t.Errorf("%d formulas, then %d", first, later)
 	}
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"strings"
@@ -41,6 +42,8 @@ func (s *Server) inFrench(err error, c echo.Context) *api.Error {
 		return refused
 	}
 	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return errBusy
 	case errors.Is(err, echo.ErrNotFound):
 		return refusal(http.StatusNotFound, "Cette adresse n’existe pas.")
 	case errors.Is(err, echo.ErrMethodNotAllowed):

@@ -126,6 +126,7 @@ func TestWorksheets(t *testing.T) {
 	all := answers("exercice", exercise.Slugs()...)
 	open(t, "/feuilles?"+all).inspect()
 	open(t, "/feuilles/corrige?"+all).inspect()
+	open(t, "/feuilles?variantes=2&fbclid=x").says(".variant", "variante 2")
 	open(t, "/feuilles?exercice=delta&variantes=41").says(".fault", "entre 1 et 40")
-	open(t, "/feuilles?variantes=2").says(".warning", "au moins un exercice")
+	open(t, "/feuilles?exercice=").says(".warning", "au moins un exercice")
 }

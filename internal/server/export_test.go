@@ -55,6 +55,17 @@ func TestEveryChapterCompilesWithLaTeX(t *testing.T) {
 	}
 }
 
+func TestAnExportSaysWhatItIgnored(t *testing.T) {
+	for _, file := range []string{"delta.tex", "delta.py"} {
+		if !strings.Contains(download(t, "/export/"+file+"?s=abc&s=1"), "ne tiennent pas compte") {
+			t.Errorf("%s uses another logit in silence", file)
+		}
+		if reply := send(http.MethodGet, "/export/"+file+"?"+repeat("s", 20_000, "1"), ""); reply.Code != http.StatusRequestURITooLong {
+			t.Errorf("%s with an overlong query: status %d", file, reply.Code)
+		}
+	}
+}
+
 func TestLaTeXHoldsTheReadersNumbers(t *testing.T) {
 	// With s = (0, ln 2, ln 5) and class 2, δ = (1/8, −3/4, 5/8).
 	if source := download(t, "/export/delta.tex?s=0&s=ln+2&s=ln+5&c=2"); !strings.Contains(source, `0{,}125 & -0{,}750 & 0{,}625`) {

@@ -2,9 +2,7 @@ package server_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"math"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -12,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"retroprop/internal/exercise"
 )
 
 func TestEveryReplyHasTheSecurityHeadersAndNoCookie(t *testing.T) {
@@ -41,38 +37,6 @@ func TestABodyOverItsLimitIsRefusedUnread(t *testing.T) {
 		request.ContentLength = limit + 1
 		if site().ServeHTTP(reply, request); reply.Code != http.StatusRequestEntityTooLarge || !strings.Contains(reply.Body.String(), "dépasse la limite") {
 			t.Errorf("%s: %d %.100s", target, reply.Code, reply.Body)
-		}
-	}
-}
-
-// The typesetter remembers every source, so no number may be part of one. MathML shows the structure of a formula.
-func TestNumbersDoNotMakeNewFormulas(t *testing.T) {
-	rng, structure := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(`<mtext>[^<]*`)
-	round := func() map[string]bool {
-		shapes := map[string]bool{}
-		query := fmt.Sprintf("?aide=2&graine=%d&eta=%v&steps=%d&nudge=%v&s=%v&s=%v&s=1&b=%[5]v&b=%[6]v&b=0",
-			rng.IntN(1e6), 0.1+rng.Float64()/5, 2+rng.IntN(30), rng.Float64(), rng.Float64()+2, rng.Float64()-2)
-		var paths []string
-		for _, chapter := range chapters() {
-			paths = append(paths, "/cours/"+chapter)
-		}
-		for _, slug := range exercise.Slugs() {
-			if slug != "ligne-fausse" { // which has a fixed list of them
-				paths = append(paths, "/exercices/"+slug)
-			}
-		}
-		for _, path := range paths {
-			for _, math := range open(t, path+query).Find("math").EachIter() {
-				markup, _ := math.Html()
-				shapes[structure.ReplaceAllString(markup, "")] = true
-			}
-		}
-		return shapes
-	}
-	first := round()
-	for shape := range round() {
-		if !first[shape] {
-			t.Errorf("other numbers give a new formula: %s", shape)
 		}
 	}
 }

@@ -44,14 +44,16 @@ func (s *Server) showLab(c echo.Context) error {
 }
 
 // patiently lets a request outlast the server's usual time limits.
-func patiently(c echo.Context) context.Context {
-	allow(c, longestWait)
-	return c.Request().Context()
+func patiently(c echo.Context) (context.Context, context.CancelFunc) {
+	postponeReply(c, longestWait)
+	return context.WithTimeout(c.Request().Context(), longestWait)
 }
 
 func (s *Server) train(c echo.Context) error {
 	return s.capacity.withBody(c, api.LargestBody, jsonTooLarge, func(body []byte) error {
-		reply, err := api.Train(patiently(c), s.lab, body)
+		ctx, cancel := patiently(c)
+		defer cancel()
+		reply, err := api.Train(ctx, s.lab, body)
 		return s.sendJSON(c, reply, err)
 	})
 }
@@ -66,7 +68,9 @@ func (s *Server) download(c echo.Context) error {
 	if err != nil {
 		return api.Refuse(err, "")
 	}
-	name, ctx := c.Param("file"), patiently(c)
+	ctx, cancel := patiently(c)
+	defer cancel()
+	name := c.Param("file")
 	send := func(contentType string, file []byte, err error) error {
 		if err != nil {
 			return api.Refuse(err, "")
@@ -110,9 +114,9 @@ func (s *Server) receiveUpload(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		return c.Redirect(http.StatusSeeOther, s.site.Address(labpage.UploadPath, "id="+name))
+		return c.Redirect(http.StatusSeeOther, s.site.Address(sheet.UploadPath, "id="+name))
 	})(c)
-	if refused, ok := errors.AsType[*api.Error](err); ok {
+	if refused, ok := errors.AsType[*api.Error](err); ok && refused != errBusy {
 		return s.render(c, refused.Status, s.site.Upload(sheet.Upload{Fault: refused.Message}))
 	}
 	return err

@@ -59,6 +59,23 @@ func (s *Server) showGuide(c echo.Context) error {
 	return s.render(c, http.StatusOK, s.site.Guide(page))
 }
 
+// withQuery makes the handler of a page that is no form, and so has no place for a notice: it refuses an overlong query.
+func withQuery(handle func(echo.Context, url.Values) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		query, err := param.ParseQuery(c.QueryString())
+		if err != nil {
+			return refusal(http.StatusRequestURITooLong, "Ce lien contient beaucoup trop de valeurs.")
+		}
+		return handle(c, query)
+	}
+}
+
+// queryOf reads a query that only holds short names, which an overlong one does not give.
+func queryOf(c echo.Context) url.Values {
+	query, _ := param.ParseQuery(c.QueryString())
+	return query
+}
+
 func isProjection(c echo.Context) bool { return strings.HasPrefix(c.Path(), sheet.ProjectionPath) }
 
 func isUpdate(c echo.Context) bool { return c.Request().Header.Get(updateHeader) == "true" }

@@ -18,8 +18,8 @@ const longestPaste = 1 << 20
 
 const pasteTooLong = "Ce texte dépasse la limite de 1\u00a0Mo. Pour vos propres tableaux, utilisez la fonction pour notebook, sur la page du diagnostic."
 
-func (s *Server) listExercises(c echo.Context) error {
-	return s.render(c, http.StatusOK, s.site.Exercises(exercisepage.List(queryOf(c))))
+func (s *Server) listExercises(c echo.Context, query url.Values) error {
+	return s.render(c, http.StatusOK, s.site.Exercises(exercisepage.List(query)))
 }
 
 func (s *Server) showExercise(c echo.Context) error {
@@ -35,12 +35,10 @@ func (s *Server) showExercise(c echo.Context) error {
 }
 
 func (s *Server) showWorksheets(isKey bool) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		return s.render(c, http.StatusOK, s.site.Worksheets(exercisepage.Worksheets(queryOf(c), isKey)))
-	}
+	return withQuery(func(c echo.Context, query url.Values) error {
+		return s.render(c, http.StatusOK, s.site.Worksheets(exercisepage.Worksheets(query, isKey)))
+	})
 }
-
-func (s *Server) showDiagnostic(c echo.Context) error { return s.diagnose(c, queryOf(c)) }
 
 func (s *Server) diagnoseForm(c echo.Context, form []byte) error {
 	return s.diagnose(c, param.ParseForm(string(form)))
@@ -48,10 +46,4 @@ func (s *Server) diagnoseForm(c echo.Context, form []byte) error {
 
 func (s *Server) diagnose(c echo.Context, fields url.Values) error {
 	return s.render(c, http.StatusOK, s.site.Diagnostic(diagnosispage.Page(fields, s.publicAddress(c, "/api/v1/diagnose"))))
-}
-
-// queryOf is the query of a page that shows its defaults when the query is too long to read.
-func queryOf(c echo.Context) url.Values {
-	query, _ := param.ParseQuery(c.QueryString())
-	return query
 }

@@ -8,11 +8,6 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"retroprop/internal/api"
-	"retroprop/internal/diagnosispage"
-	"retroprop/internal/exercise"
-	"retroprop/internal/guide"
-	"retroprop/internal/labpage"
-	"retroprop/internal/lesson"
 	"retroprop/internal/sheet"
 	"retroprop/internal/table"
 )
@@ -30,42 +25,42 @@ func (s *Server) routes() *echo.Echo {
 
 	get(map[string]echo.HandlerFunc{
 		"/":                             s.showHome,
-		"/cours":                        s.openFirstChapter,
-		"/cours/:slug":                  s.showChapter,
-		exercise.Path:                   s.listExercises,
-		exercise.Path + "/:slug":        s.showExercise,
+		sheet.CoursePath:                s.openFirstChapter,
+		sheet.CoursePath + "/:slug":     s.showChapter,
+		sheet.ExercisesPath:             withQuery(s.listExercises),
+		sheet.ExercisesPath + "/:slug":  s.showExercise,
 		sheet.ProjectionPath:            s.openFirstChapter,
 		sheet.ProjectionPath + "/:slug": s.showChapter,
-		sheet.ProjectionPath + exercise.Path + "/:slug": s.showExercise,
-		exportPath + "/:name":                           s.exportChapter,
-		exportPath + "/:name/:figure":                   s.showExcerpts,
-		exportPath + "/:name/:figure/:file":             s.exportPlot,
-		sharePath:                                       s.showShare,
-		guide.Path:                                      s.showGuide,
+		sheet.ProjectionPath + sheet.ExercisesPath + "/:slug": s.showExercise,
+		sheet.ExportPath + "/:name":                           withQuery(s.exportChapter),
+		sheet.ExportPath + "/:name/:figure":                   withQuery(s.showExcerpts),
+		sheet.ExportPath + "/:name/:figure/:file":             withQuery(s.exportPlot),
+		sheet.SharePath: s.showShare,
+		sheet.GuidePath: s.showGuide,
 	}, s.capacity.in(s.capacity.pages))
 
 	get(map[string]echo.HandlerFunc{
-		lesson.HandoutPath:  s.showHandout,
-		"/feuilles":         s.showWorksheets(false),
-		"/feuilles/corrige": s.showWorksheets(true),
-		diagnosispage.Path:  s.showDiagnostic,
-		labpage.UploadPath:  s.showUpload,
+		sheet.HandoutPath:    withQuery(s.showHandout),
+		sheet.WorksheetsPath: s.showWorksheets(false),
+		sheet.AnswerKeyPath:  s.showWorksheets(true),
+		sheet.DiagnosticPath: withQuery(s.diagnose),
+		sheet.UploadPath:     s.showUpload,
 	}, s.capacity.in(s.capacity.heavy))
-	e.POST(diagnosispage.Path, s.posted(longestPaste, pasteTooLong, s.diagnoseForm))
-	e.POST(labpage.UploadPath, s.receiveUpload)
+	e.POST(sheet.DiagnosticPath, s.posted(longestPaste, pasteTooLong, s.diagnoseForm))
+	e.POST(sheet.UploadPath, s.receiveUpload)
 	e.POST("/api/v1/softmax", s.answer(api.Softmax))
 	e.POST("/api/v1/backprop", s.answer(api.Backprop))
 	e.POST("/api/v1/descent", s.answer(api.Descent))
 	e.POST("/api/v1/diagnose", s.answer(api.Diagnose))
 	e.POST("/api/v1/datasets", s.posted(table.LargestFile, fileTooLarge, s.storeDataset))
 
-	// These compute nothing, or wait for the lab, which has its own queues.
+	// These take no place: they cost nothing, or they wait for the lab, which has its own queues.
 	get(map[string]echo.HandlerFunc{
-		labpage.Path:                        s.showLab,
-		labpage.Path + "/:file":             s.download,
-		sheet.ProjectionPath + labpage.Path: s.showLab,
-		"/static/:version/*":                s.assets.serve,
-		"/healthz":                          func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") },
+		sheet.LabPath:                        s.showLab,
+		sheet.LabPath + "/:file":             s.download,
+		sheet.ProjectionPath + sheet.LabPath: s.showLab,
+		"/static/:version/*":                 s.assets.serve,
+		"/healthz":                           func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") },
 	})
 	e.POST("/api/v1/train", s.train)
 

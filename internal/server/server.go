@@ -3,6 +3,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -91,5 +92,5 @@ func (s *Server) Check(ctx context.Context) error {
 	if err := s.course.CheckTeX(s.site.TeX); err != nil {
 		return err
 	}
-	return s.Warm(ctx)
+	return errors.Join(s.Warm(ctx), ctx.Err())
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"net/url"
 	"path"
 	"strconv"
 	"strings"
@@ -17,11 +18,6 @@ import (
 
 // What a reader takes away: a link, a handout, source files.
 
-const (
-	sharePath  = "/partager"
-	exportPath = "/export"
-)
-
 var errNoExport = refusal(http.StatusNotFound, "Ce fichier n’existe pas.")
 
 // showShare only encodes addresses of this site.
@@ -32,25 +28,24 @@ func (s *Server) showShare(c echo.Context) error {
 		page, _, _ = strings.Cut(page, "#")
 		shared.Reading = "/" + page
 		if _, isChapter := s.course.Chapter(sheet.PathOf(page)); isChapter {
-			shared.Reading = "/cours/" + page
+			shared.Reading = sheet.CoursePath + "/" + page
 		}
 	}
 	return s.render(c, http.StatusOK, s.site.Share(shared, isUpdate(c)))
 }
 
-func (s *Server) showHandout(c echo.Context) error {
-	handout := s.course.Handout(queryOf(c))
+func (s *Server) showHandout(c echo.Context, query url.Values) error {
+	handout := s.course.Handout(query)
 	handout.Share = share.Link(strings.TrimSuffix(s.publicAddress(c, "/?"+handout.CarryQuery), "?"))
 	return s.render(c, http.StatusOK, s.site.Handout(handout))
 }
 
-func (s *Server) exportChapter(c echo.Context) error {
+func (s *Server) exportChapter(c echo.Context, query url.Values) error {
 	name := c.Param("name")
 	chapter, ok := s.course.Chapter(strings.TrimSuffix(name, path.Ext(name)))
 	if !ok {
 		return errNoChapter
 	}
-	query := queryOf(c)
 	page := chapter.WorkedExample(query)
 	switch path.Ext(name) {
 	case ".tex":
@@ -62,17 +57,17 @@ func (s *Server) exportChapter(c echo.Context) error {
 	return errNoExport
 }
 
-func (s *Server) showExcerpts(c echo.Context) error {
-	chapter, figure, err := s.figure(c)
+func (s *Server) showExcerpts(c echo.Context, query url.Values) error {
+	chapter, figure, err := s.figure(c, query)
 	if err != nil {
 		return err
 	}
-	excerpts := export.Excerpts(figure, path.Join(exportPath, chapter.Slug, c.Param("figure")))
+	excerpts := export.Excerpts(figure, path.Join(sheet.ExportPath, chapter.Slug, c.Param("figure")))
 	return s.render(c, http.StatusOK, s.site.Excerpts(excerpts, c.QueryString(), isUpdate(c)))
 }
 
-func (s *Server) exportPlot(c echo.Context) error {
-	_, figure, err := s.figure(c)
+func (s *Server) exportPlot(c echo.Context, query url.Values) error {
+	_, figure, err := s.figure(c, query)
 	if err != nil {
 		return err
 	}
@@ -84,12 +79,12 @@ func (s *Server) exportPlot(c echo.Context) error {
 	return errNoExport
 }
 
-func (s *Server) figure(c echo.Context) (*lesson.Chapter, sheet.Figure, error) {
+func (s *Server) figure(c echo.Context, query url.Values) (*lesson.Chapter, sheet.Figure, error) {
 	chapter, ok := s.course.Chapter(c.Param("name"))
 	if !ok {
 		return nil, sheet.Figure{}, errNoChapter
 	}
-	for _, block := range chapter.Page(queryOf(c)).Blocks {
+	for _, block := range chapter.Page(query).Blocks {
 		if figure, ok := block.(sheet.Figure); ok && figure.ID == "figure-"+c.Param("figure") {
 			return chapter, figure, nil
 		}

@@ -1,9 +1,6 @@
 package sheet
 
-import (
-	"cmp"
-	"strings"
-)
+import "cmp"
 
 // A Page is a chapter on the reader's numbers.
 type Page struct {
@@ -136,13 +133,5 @@ func (h Heading) Path() string {
 	if h.Slug == "" {
 		return cmp.Or(h.Address, "/")
 	}
-	return "/cours/" + h.Slug
-}
-
-// PathOf is an address of the site without its query and its fragment.
-func PathOf(address string) string {
-	if end := strings.IndexAny(address, "?#"); end >= 0 {
-		return address[:end]
-	}
-	return address
+	return CoursePath + "/" + h.Slug
 }

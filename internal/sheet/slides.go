@@ -2,9 +2,6 @@ package sheet
 
 import "slices"
 
-// ProjectionPath is what precedes the slug of a chapter, or the address of another page, to project it.
-const ProjectionPath = "/projection"
-
 // A Slide is one idea. Without a title it opens a chapter.
 type Slide struct {
 	Title  Text

@@ -77,6 +77,14 @@ func (t *Typesetter) Typeset(source string) (*Formula, error) {
 	return formula, nil
 }
 
+// Len is the number of formulas remembered.
+func (t *Typesetter) Len() (count int) {
+	for range t.formulas.Range {
+		count++
+	}
+	return count
+}
+
 func (t *Typesetter) run(source string) (string, error) {
 	if t.engine == nil {
 		engine, err := startEngine()

@@ -35,7 +35,8 @@ export function plainNumber(text) {
   return Math.abs(value) <= 1e9 ? value : Number.NaN;
 }
 
-const TIMEOUT_MS = 8000;
+export const TIMEOUT_MS = 8000;
+export const RETRY_MS = 2000;
 
 /**
  * Asks for a part of a page.

@@ -3,8 +3,7 @@ import { UPDATED } from "./dom.js";
 
 const FRAMES = ".frame, .formula, .calculation, .prose table, .prose pre";
 
-/** @param {HTMLFormElement | null} form */
-export function enableFrames(form) {
+export function enableFrames() {
   const refresh = () => {
     // All reads first: a write between two of them would lay the page out again.
     const wide = [...document.querySelectorAll(FRAMES)].filter((frame) => frame.scrollWidth > frame.clientWidth);
@@ -15,7 +14,7 @@ export function enableFrames(form) {
       reveal(frame);
     }
   };
-  form?.addEventListener(UPDATED, refresh);
+  document.addEventListener(UPDATED, refresh);
   addEventListener("resize", refresh);
   document.fonts.ready.then(refresh);
   refresh();

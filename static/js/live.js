@@ -1,9 +1,8 @@
 // Sends the form as it changes, one request at a time. Each request reads the form when it leaves,
 // not when it was asked for, so the last value always arrives and each action builds on the one before.
-import { around, fetchFragment, plainNumber, queryOf, UPDATED } from "./dom.js";
+import { around, fetchFragment, plainNumber, queryOf, RETRY_MS, UPDATED } from "./dom.js";
 import { applyUpdate, catchUp, editKey, holdingInPlace, isBehind } from "./morph.js";
 
-const RETRY_MS = 2000;
 // Longer than the gap between two moves of a slider.
 const CATCH_UP_MS = 120;
 
@@ -40,7 +39,7 @@ export function enableLiveUpdates(form, address) {
     if (!isBehind()) return form.removeAttribute("data-busy");
     catchingUp = setTimeout(() => {
       catchUp();
-      form.dispatchEvent(new CustomEvent(UPDATED, { detail: {} }));
+      form.dispatchEvent(new CustomEvent(UPDATED, { bubbles: true, detail: {} }));
       form.removeAttribute("data-busy");
     }, CATCH_UP_MS);
   }
@@ -74,7 +73,7 @@ export function enableLiveUpdates(form, address) {
     holdingInPlace(trigger, () => applyUpdate(html, edited, acted, !action && !full));
     if (stale) address.anticipate();
     else address.settle();
-    form.dispatchEvent(new CustomEvent(UPDATED, { detail: { action, leadsTo } }));
+    form.dispatchEvent(new CustomEvent(UPDATED, { bubbles: true, detail: { action, leadsTo } }));
     return true;
   }
 

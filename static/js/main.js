@@ -6,6 +6,7 @@ import { enableCard } from "./card.js";
 import { enableCells } from "./cells.js";
 import { enableDeck } from "./deck.js";
 import { enableDialog } from "./dialog.js";
+import { RETRY_MS, TIMEOUT_MS } from "./dom.js";
 import { enableFrames } from "./frames.js";
 import { enableLiveUpdates } from "./live.js";
 import { enablePlayer } from "./player.js";
@@ -29,33 +30,39 @@ function enhance(form) {
   if (form.matches(".deck")) enableDeck(form, openDeck);
 }
 
-let opening = false;
+/** @type {string | undefined} The slides on their way. */
+let wanted;
 
 /**
  * Replaces the slides without loading a page, which would end full screen.
  * @param {string} address
  */
 async function openDeck(address) {
-  if (opening) return;
-  opening = true;
-  const html = await fetch(address).then(
-    (reply) => reply.text(),
-    () => "",
-  );
-  opening = false;
+  const alreadyAsked = wanted !== undefined;
+  wanted = address;
+  while (!alreadyAsked && !(await showDeck(wanted))) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  if (!alreadyAsked) wanted = undefined;
+}
+
+/** @param {string} address @returns {Promise<boolean>} whether the server answered */
+async function showDeck(address) {
+  const html = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS) })
+    .then((reply) => reply.text())
+    .catch(() => "");
   const page = new DOMParser().parseFromString(html, "text/html");
   const fresh = page.forms.namedItem("numbers");
   document.getElementById("offline")?.toggleAttribute("hidden", fresh !== null);
-  if (!fresh) return;
+  if (!fresh) return false;
   document.forms.namedItem("numbers")?.replaceWith(fresh);
   document.title = page.title;
   history.replaceState(null, "", address);
   enhance(fresh);
+  return true;
 }
 
 const form = document.forms.namedItem("numbers");
 if (form) enhance(form);
-enableFrames(form);
+enableFrames();
 enableProgress(form);
 enableTools();
 enableDialog();

@@ -1,0 +1,28 @@
+package sheet
+
+import "strings"
+
+// The addresses of the site, from its root.
+const (
+	CoursePath     = "/cours"
+	ExercisesPath  = "/exercices"
+	WorksheetsPath = "/feuilles"
+	AnswerKeyPath  = WorksheetsPath + "/corrige"
+	DiagnosticPath = "/diagnostic"
+	LabPath        = "/labo"
+	UploadPath     = LabPath + "/fichier"
+	HandoutPath    = "/polycopie"
+	ExportPath     = "/export"
+	SharePath      = "/partager"
+	GuidePath      = "/guide"
+	// ProjectionPath precedes the slug of a chapter, or the address of another page, to project it.
+	ProjectionPath = "/projection"
+)
+
+// PathOf is an address of the site without its query and its fragment.
+func PathOf(address string) string {
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		return address[:end]
+	}
+	return address
+}
