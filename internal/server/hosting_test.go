@@ -84,32 +84,3 @@ func resembles(got, want any) bool {
 	}
 	return got == want
 }
-
-// FuzzQuery gives any query to every kind of page that reads one.
-func FuzzQuery(f *testing.F) {
-	paths := []string{"/", "/projection/gradient-poids", "/export/descente.py", "/export/verification.tex", "/export/delta/delta-tangente/1.svg",
-		"/exercices/passe-arriere", "/exercices/formes", "/exercices/ligne-fausse", "/projection/exercices/cout", "/feuilles/corrige", "/diagnostic", "/partager"}
-	for _, chapter := range chapters() {
-		paths = append(paths, "/cours/"+chapter)
-	}
-	for at, query := range []string{
-		"s=1&s=ln+2&s=-3/4&c=2&y=1&y=0&y=0&sk=2&p=2&q=3", "N=2&D=1&L=2&K=2&X=1&X=2&classes=1&classes=2&hidden=0&W0=1&W0=2&do=more:N",
-		"do=cell=produit-lot.gradW,j=2,k=1&stage=9&tab=W&activation=relu", "eta=1e9&steps=3&eps=1e-13&nudge=1&decimals=8&mistake=reshaped&do=keep",
-		"graine=7&r1=1&r1=2&r1=3&r1=4&r2=5&ligne=2&aide=2", "exercice=cout&variantes=2", "modele=relu&quantite=loss&resultat=1.5", "lien=/a?b%23c",
-		"do=scene:1", "do=fewer:K&last.s.0=2&s=x;%zz&col=3&cell=retour.gradh", "do=repair&c=0", "do=normalize&y=0&y=0&y=0", "do=open-deep:2&i=2&j=2&k=3&d=2",
-	} {
-		f.Add(byte(at), query)
-		f.Add(byte(at+len(paths)/2), query)
-	}
-	f.Fuzz(func(t *testing.T, at byte, query string) {
-		request, reply := httptest.NewRequest(http.MethodGet, paths[int(at)%len(paths)], nil), httptest.NewRecorder()
-		request.URL.RawQuery = query
-		site().ServeHTTP(reply, request)
-		if reply.Code != http.StatusOK && reply.Code != http.StatusSeeOther {
-			t.Fatalf("%s: status %d", request.URL, reply.Code)
-		}
-		if location := reply.Header().Get("Location"); location != "" && !strings.HasPrefix(location, request.URL.Path) {
-			t.Fatalf("%s leads to %s", request.URL, location)
-		}
-	})
-}

@@ -1,0 +1,65 @@
+package server_test
+
+import (
+	"net/url"
+	"testing"
+
+	"retroprop/content"
+	"retroprop/internal/diagnosispage"
+	"retroprop/internal/exercise"
+	"retroprop/internal/exercisepage"
+	"retroprop/internal/export"
+	"retroprop/internal/lesson"
+	"retroprop/internal/param"
+	"retroprop/internal/sheet"
+)
+
+// FuzzQuery gives any query and action to each kind of page. It stops short of HTML, since a fuzzer
+// would spend its time inside KaTeX. No page may panic, and its link must give that link again.
+func FuzzQuery(f *testing.F) {
+	course, err := lesson.Load(content.Files, "content")
+	if err != nil {
+		f.Fatal(err)
+	}
+	type form struct {
+		apply func(url.Values, string) url.Values
+		page  func(url.Values) sheet.Page
+	}
+	var forms []form
+	for _, c := range course.Files() {
+		forms = append(forms, form{c.Apply, c.Page}, form{c.Apply, c.Projection}, form{c.Apply, func(query url.Values) sheet.Page {
+			page := c.WorkedExample(query)
+			numbers, kind := c.Numbers(query)
+			_, _ = export.LaTeX(page), export.Script(page, numbers, kind)
+			return page
+		}})
+	}
+	for _, e := range exercise.All() {
+		forms = append(forms, form{exercisepage.Apply, func(query url.Values) sheet.Page {
+			_, _, _ = exercisepage.Projection(e, query), exercisepage.Worksheets(query, true), diagnosispage.Page(query, "")
+			return exercisepage.Page(e, query)
+		}})
+	}
+
+	for at, query := range []string{
+		"s=1&s=ln+2&s=-3/4&c=2&y=1&y=0&y=0&sk=2&p=2&q=3", "N=2&D=1&L=2&K=2&X=1&X=2&classes=1&classes=2&hidden=0&W0=1&W0=2&do=more:N",
+		"do=cell=produit-lot.gradW,j=2,k=1&stage=9&tab=W&activation=relu", "eta=1e9&steps=3&eps=1e-13&nudge=1&decimals=8&mistake=reshaped&do=keep",
+		"graine=7&r1=1&r1=2&r1=3&r1=4&r2=5&ligne=2&aide=2", "exercice=cout&variantes=2&modele=relu&quantite=loss&resultat=1.5",
+		"do=scene:1", "do=fewer:K&last.s.0=2&s=x;%zz&col=3&cell=retour.gradh", "do=repair&c=0", "do=normalize&y=0&y=0&y=0", "do=open-deep:2&i=2&j=2&k=3&d=2",
+	} {
+		for which := at % 5; which < len(forms); which += 5 {
+			f.Add(byte(which), query)
+		}
+	}
+	f.Fuzz(func(t *testing.T, which byte, raw string) {
+		chosen := forms[int(which)%len(forms)]
+		query, _ := param.ParseQuery(raw)
+		if action := query.Get(param.ActionKey); action != "" {
+			query = chosen.apply(query, action)
+		}
+		page := chosen.page(query)
+		if again := chosen.page(param.ParseForm(page.Query)); again.Query != page.Query && len(page.Notices) == 0 {
+			t.Fatalf("%q links to %q, which links to %q", raw, page.Query, again.Query)
+		}
+	})
+}
