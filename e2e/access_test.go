@@ -58,6 +58,7 @@ const audit = `axe.run({runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "w
 	violations.map((v) => v.id + " (" + v.nodes.length + "): " + v.nodes[0].target + " " + v.nodes[0].failureSummary.slice(0, 300)))`
 
 func TestNoPageViolatesWCAG(t *testing.T) {
+	t.Parallel()
 	axe := testenv.NodeFile(t, "axe-core/axe.min.js")
 	// Each theme has its own screen, so that both layouts are audited too.
 	for theme, screen := range map[string]func(*testing.T) *tab{"light": laptop, "dark": phone} {
@@ -93,6 +94,7 @@ const spills = `[...document.querySelectorAll("main :is(.katex-html > *, .value,
 	.map((e) => (e.closest("[id]")?.id ?? "") + ": " + e.textContent.slice(0, 40))`
 
 func TestNothingSpillsOnAPhoneOrAtDoubleZoom(t *testing.T) {
+	t.Parallel()
 	b := phone(t)
 	states := append(everyKindOfPage(b), state{path: "/polycopie"})
 	for _, chapter := range chapters() {
@@ -122,6 +124,7 @@ const focusShows = `(() => {
 })()`
 
 func TestTheKeyboardReachesTheEndOfAPageWithVisibleFocus(t *testing.T) {
+	t.Parallel()
 	for _, b := range []*tab{laptop(t), phone(t)} {
 		for _, path := range []string{"/cours/gradient-poids", "/exercices/gradient-lot", "/labo?at=3", "/diagnostic"} {
 			b.open(path)
@@ -142,8 +145,14 @@ func TestTheKeyboardReachesTheEndOfAPageWithVisibleFocus(t *testing.T) {
 func TestOnlyTheLastResultIsAnnounced(t *testing.T) {
 	b := laptop(t)
 	b.open("/cours/softmax")
-	// Timers run when the test says so.
-	evaluate[bool](b, `window.timers = new Map(), window.setTimeout = (run) => (timers.set(run, run), run), window.clearTimeout = (run) => timers.delete(run), true`)
+	// The long timer, which is the pause before an announcement, runs when the test says so.
+	evaluate[bool](b, `{
+		const [set, clear] = [setTimeout, clearTimeout];
+		window.timers = new Map();
+		window.setTimeout = (run, delay) => (delay > 500 ? (timers.set(run, run), run) : set(run, delay));
+		window.clearTimeout = (timer) => timers.delete(timer) || clear(timer);
+		true
+	}`)
 	b.retype("#field-s-1", "0")
 	b.retype("#field-s-2", "0")
 	b.settled(`values("logits").join() === "0,0,0" && $("#announcer").textContent === ""`)
@@ -155,6 +164,7 @@ func TestOnlyTheLastResultIsAnnounced(t *testing.T) {
 }
 
 func TestPagesAreLight(t *testing.T) {
+	t.Parallel()
 	const sent = `performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)`
 	for _, entry := range []string{"pieges", "softmax"} { // the largest chapter, and one that needs few fonts
 		b := laptop(t)

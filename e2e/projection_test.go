@@ -41,6 +41,7 @@ const walk = `(async (smallest) => {
 })(%v)`
 
 func TestEverySlideFitsTheScreen(t *testing.T) {
+	t.Parallel()
 	decks := append(chapters(), "labo?at=10")
 	for _, slug := range exercise.Slugs() {
 		decks = append(decks, "exercices/"+slug)

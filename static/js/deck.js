@@ -36,6 +36,7 @@ export function enableDeck(form, open) {
     for (const other of form.querySelectorAll(".slide")) {
       other.classList.toggle("current", other === current);
       other.classList.toggle("empty", !all.includes(other));
+      other.querySelector(".stage")?.toggleAttribute("inert", is("overview"));
     }
     current.classList.toggle("guessed", step >= lines(current));
     current.querySelectorAll(".derivation li").forEach((item, n) => {
@@ -43,6 +44,7 @@ export function enableDeck(form, open) {
       item.classList.toggle("latest", n === Math.min(step, lines(current) - 1));
     });
     for (const visible of is("overview") ? all : [current]) fit(visible);
+    current.parentElement?.setAttribute("tabindex", is("overview") ? "0" : "-1"); // it then scrolls
     if (is("overview")) current.scrollIntoView({ block: "nearest" });
 
     const counter = form.querySelector("#counter");
