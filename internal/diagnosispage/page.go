@@ -81,15 +81,14 @@ func feedback(report diagnosis.Report) sheet.Feedback {
 	}
 
 	if cells := report.Answer.RawMatrix().Data; len(cells) <= mostShown && report.Outcome != diagnosis.NotFinite {
-		show := func(name, badge string, tone sheet.Tone, values *mat.Dense) sheet.Term {
-			table := quantity.Table{Name: name, Symbol: report.Subject.Symbol, Badge: sheet.Badge{Label: badge, Tone: tone}, Values: values}
-			return sheet.Term{Matrix: table.Still(4)}
+		table := func(name, badge string, tone sheet.Tone, values *mat.Dense) *quantity.Table {
+			return &quantity.Table{Name: name, Symbol: report.Subject.Symbol, Badge: sheet.Badge{Label: badge, Tone: tone}, Values: values}
 		}
-		both := sheet.Equation{Terms: []sheet.Term{show("answer", "votre résultat", sheet.Ink, report.Answer)}}
+		tables := []*quantity.Table{table("answer", "votre résultat", sheet.Ink, report.Answer)}
 		if report.Outcome != diagnosis.Right {
-			both.Terms = append(both.Terms, show(report.Subject.Key, "celui du cours", sheet.Right, report.Expected))
+			tables = append(tables, table(report.Subject.Key, "celui du cours", sheet.Right, report.Expected))
 		}
-		reply.Panels = []sheet.Panel{both}
+		reply.Panels = []sheet.Panel{quantity.InRow(4, tables...)}
 	}
 	return reply
 }

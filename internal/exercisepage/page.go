@@ -97,15 +97,7 @@ func appendTables(panels []sheet.Panel, tables []*quantity.Table) []sheet.Panel 
 	if len(tables) == 0 {
 		return panels
 	}
-	return append(panels, inRow(tables...))
-}
-
-func inRow(tables ...*quantity.Table) sheet.Equation {
-	var row sheet.Equation
-	for _, table := range tables {
-		row.Terms = append(row.Terms, sheet.Term{Matrix: table.Still(exercise.Decimals)})
-	}
-	return row
+	return append(panels, quantity.InRow(exercise.Decimals, tables...))
 }
 
 func check() sheet.Buttons {

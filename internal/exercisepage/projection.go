@@ -51,7 +51,7 @@ func shortSolutions(q *exercise.Question) [][]sheet.Panel {
 	for _, part := range q.Parts {
 		tables := append(slices.Clone(part.Steps), part.Answer)
 		slides = append(slides, []sheet.Panel{
-			sheet.Passage{Text: sheet.Say(part.Method)}, inRow(tables...),
+			sheet.Passage{Text: sheet.Say(part.Method)}, quantity.InRow(exercise.Decimals, tables...),
 			worked(quantity.Ref{Table: part.Answer}),
 		})
 	}

@@ -70,5 +70,5 @@ func results(parts ...exercise.Part) sheet.Equation {
 	for _, part := range parts {
 		tables = append(tables, part.Answer)
 	}
-	return inRow(tables...)
+	return quantity.InRow(exercise.Decimals, tables...)
 }

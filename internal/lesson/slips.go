@@ -16,9 +16,10 @@ const longestList = 14
 
 // oneOf reports a name that is not among the known ones.
 func (r *reader) oneOf(line int, what, name string, known []string) bool {
-	switch near, found := nearest(name, known); {
-	case slices.Contains(known, name):
+	if slices.Contains(known, name) {
 		return true
+	}
+	switch near, found := nearest(name, known); {
 	case found:
 		r.fail(line, "%s « %s » : ce nom n’existe pas. Vouliez-vous dire « %s » ?", what, name, near)
 	case len(known) > longestList:

@@ -30,9 +30,16 @@ func (t *Table) Matrix(transposed bool, cell func(ref Ref, scale float64) sheet.
 	return m
 }
 
-// Still is Matrix for a table whose cells cannot be picked.
-func (t *Table) Still(decimals int) sheet.Matrix {
-	return t.Matrix(false, func(ref Ref, scale float64) sheet.Cell { return ref.Cell(decimals, scale) })
+// InRow sets tables side by side, with cells that cannot be picked. It skips nil ones.
+func InRow(decimals int, tables ...*Table) sheet.Equation {
+	var row sheet.Equation
+	for _, table := range tables {
+		if table != nil {
+			matrix := table.Matrix(false, func(ref Ref, scale float64) sheet.Cell { return ref.Cell(decimals, scale) })
+			row.Terms = append(row.Terms, sheet.Term{Matrix: matrix})
+		}
+	}
+	return row
 }
 
 // Cell prepares one number for display. Scale is the size that gets the deepest shade.

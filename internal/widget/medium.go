@@ -74,11 +74,5 @@ func (e *Example) Results() []sheet.Panel {
 }
 
 func (e *Example) still(tables ...*quantity.Table) []sheet.Panel {
-	var row sheet.Equation
-	for _, table := range tables {
-		if table != nil {
-			row.Terms = append(row.Terms, sheet.Term{Matrix: table.Still(e.Decimals)})
-		}
-	}
-	return []sheet.Panel{row}
+	return []sheet.Panel{quantity.InRow(e.Decimals, tables...)}
 }
